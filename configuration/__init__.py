@@ -1,0 +1,1 @@
+"""A config for each model, with its presets."""

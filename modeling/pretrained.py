@@ -1,0 +1,84 @@
+"""Loading and saving, for every model: never random weights, never a pickle, and a checkpoint that carries its code."""
+
+import inspect
+import os
+import re
+from pathlib import Path
+from typing import Any, Self
+
+from safetensors import SafetensorError
+from torch import Tensor, nn
+from transformers import PreTrainedModel
+
+from .word_groups import Words, group_words
+
+_RELATIVE_IMPORT = re.compile(r"^from (?:\.\.(\w+))?\.(\w+) import ", re.MULTILINE)
+
+
+def _flat_sources(entry: Path) -> dict[str, str]:
+    """A module and all that it imports from this package, by file name, rewritten to import each other as siblings."""
+    sources: dict[str, str] = {}
+    waiting = [entry]
+    while waiting:
+        path = waiting.pop()
+        if path.name not in sources:
+            code = path.read_text(encoding="utf-8")
+            sources[path.name] = _RELATIVE_IMPORT.sub(r"from .\2 import ", code)
+            for package, module in _RELATIVE_IMPORT.findall(code):
+                waiting.append((path.parents[1] / package if package else path.parent) / f"{module}.py")
+    return sources
+
+
+class ParaformModel(PreTrainedModel):
+    base_model_prefix = "paraform"
+
+    def _init_weights(self, module: nn.Module) -> None:
+        # transformers' default, a standard deviation of 0.02, starves an LSTM of signal.
+        if isinstance(module, nn.Embedding):
+            nn.init.normal_(module.weight, std=0.3)
+            if module.padding_idx is not None and not getattr(module.weight, "_is_hf_initialized", False):
+                module.weight.data[module.padding_idx] = 0
+        elif isinstance(module, nn.Linear | nn.LSTM | nn.LayerNorm):
+            module.reset_parameters()
+
+    def _words(self, token_ids: Tensor, attention_mask: Tensor | None = None) -> Words:
+        return group_words(token_ids, attention_mask, self.config.num_words)
+
+    def _sentences(self, token_ids: Tensor, attention_mask: Tensor | None, name: str) -> Words:
+        words = self._words(token_ids, attention_mask)
+        if not words.mask[:, 0].all():
+            raise ValueError(f"{name} holds an empty sentence.")
+        return words
+
+    @classmethod
+    def from_pretrained(cls, pretrained_model_name_or_path: Any, *args: Any, **kwargs: Any) -> Self:
+        name = pretrained_model_name_or_path
+        wants_report = kwargs.pop("output_loading_info", False)
+        may_resize = kwargs.pop("ignore_mismatched_sizes", False)
+        kwargs |= {"use_safetensors": True, "output_loading_info": True, "ignore_mismatched_sizes": True}
+        try:
+            loaded: Any = super().from_pretrained(name, *args, **kwargs)
+        except SafetensorError as error:
+            raise OSError(f"The weights in {name} are damaged or cut short: {error}") from error
+        model, report = loaded
+        wrong = [*report["missing_keys"], *report["unexpected_keys"], *(key[0] for key in report["mismatched_keys"])]
+        if wrong and not may_resize:
+            raise OSError(f"The weights in {name} do not match its config: {len(wrong)} differ, such as {min(wrong)}.")
+        return loaded if wants_report else model
+
+    def save_pretrained(self, save_directory: str | os.PathLike, *args: Any, **kwargs: Any) -> None:
+        folder = Path(save_directory)
+        push = kwargs.pop("push_to_hub", False)  # transformers would upload before the code is written
+        upload = {
+            key: kwargs.pop(key) for key in ("repo_id", "private", "commit_message", "create_pr") if key in kwargs
+        }
+        own = next(cls for cls in type(self).__mro__ if ParaformModel in cls.__bases__)
+        self.config.auto_map = {
+            auto: f"{cls.__module__.rpartition('.')[2]}.{cls.__name__}"
+            for auto, cls in (("AutoConfig", own.config_class), ("AutoModel", own))
+        }
+        super().save_pretrained(folder, *args, **kwargs)
+        for name, code in _flat_sources(Path(inspect.getfile(own))).items():
+            (folder / name).write_text(code, encoding="utf-8")
+        if push:
+            self.push_to_hub(upload.pop("repo_id", folder.name), token=kwargs.get("token"), **upload)

@@ -1,0 +1,1 @@
+"""`evaluate` modules, and the scores behind them."""

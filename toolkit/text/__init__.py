@@ -1,0 +1,1 @@
+"""Words, trees, case and spacing."""
