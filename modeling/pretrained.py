@@ -13,6 +13,7 @@ from transformers import PreTrainedModel
 from .word_groups import Words, group_words
 
 _RELATIVE_IMPORT = re.compile(r"^from (?:\.\.(\w+))?\.(\w+) import ", re.MULTILINE)
+_UPLOAD_OPTIONS = ("repo_id", "private", "token", "revision", "commit_message", "commit_description", "create_pr")
 
 
 def _flat_sources(entry: Path) -> dict[str, str]:
@@ -66,19 +67,32 @@ class ParaformModel(PreTrainedModel):
             raise OSError(f"The weights in {name} do not match its config: {len(wrong)} differ, such as {min(wrong)}.")
         return loaded if wants_report else model
 
-    def save_pretrained(self, save_directory: str | os.PathLike, *args: Any, **kwargs: Any) -> None:
+    @classmethod
+    def _portable_class(cls) -> type["ParaformModel"]:
+        """A user's subclass is saved as our class, since its own code may import anything."""
+        return next(base for base in cls.__mro__ if ParaformModel in base.__bases__)
+
+    @classmethod
+    def _auto_map(cls) -> dict[str, str]:
+        model = cls._portable_class()
+        classes: dict[str, Any] = {"AutoConfig": model.config_class, "AutoModel": model}
+        return {auto: f"{own.__module__.rpartition('.')[2]}.{own.__name__}" for auto, own in classes.items()}
+
+    @classmethod
+    def _save_code(cls, folder: Path) -> None:
+        for name, code in _flat_sources(Path(inspect.getfile(cls._portable_class()))).items():
+            (folder / name).write_text(code, encoding="utf-8")
+
+    def save_pretrained(
+        self, save_directory: str | os.PathLike, is_main_process: bool = True, *args: Any, **kwargs: Any
+    ) -> None:
         folder = Path(save_directory)
         push = kwargs.pop("push_to_hub", False)  # transformers would upload before the code is written
-        upload = {
-            key: kwargs.pop(key) for key in ("repo_id", "private", "commit_message", "create_pr") if key in kwargs
-        }
-        own = next(cls for cls in type(self).__mro__ if ParaformModel in cls.__bases__)
-        self.config.auto_map = {
-            auto: f"{cls.__module__.rpartition('.')[2]}.{cls.__name__}"
-            for auto, cls in (("AutoConfig", own.config_class), ("AutoModel", own))
-        }
-        super().save_pretrained(folder, *args, **kwargs)
-        for name, code in _flat_sources(Path(inspect.getfile(own))).items():
-            (folder / name).write_text(code, encoding="utf-8")
-        if push:
-            self.push_to_hub(upload.pop("repo_id", folder.name), token=kwargs.get("token"), **upload)
+        upload = {key: kwargs.pop(key) for key in _UPLOAD_OPTIONS if key in kwargs}
+        folder.mkdir(parents=True, exist_ok=True)  # where this fails, transformers would only log it
+        self.config.auto_map = self._auto_map()
+        super().save_pretrained(folder, is_main_process, *args, **kwargs)
+        if is_main_process:
+            self._save_code(folder)
+            if push:
+                self.push_to_hub(upload.pop("repo_id", folder.resolve().name), **upload)
