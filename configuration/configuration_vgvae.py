@@ -11,7 +11,7 @@ POSITION_LOSSES = ("none", "encoder", "decoder", "both", "hidden")
 _PLAIN = {"num_codes": 0, "word_noise": 0.0, "position_loss": "none"}
 _WPL = {**_PLAIN, "position_loss": "both"}
 _POINTER = {
-    "decoder": "pointer",
+    "decoder_type": "pointer",
     "vocab_size": 12_000,
     "embedding_size": 128,
     "encoder_hidden_size": 64,
@@ -31,7 +31,7 @@ class VGVAEConfig(ParaformConfig):
         hidden_size: The decoder.
         semantic_size: The vMF variable y.
         syntactic_size: The Gaussian variable z.
-        decoder: `standard`, `init`, `concat` and `swap` are the paper's (section 7.3). `pointer` is a transformer
+        decoder_type: `standard`, `init`, `concat` and `swap` are the paper's (section 7.3). `pointer` is a transformer
             that also attends to the exemplar's form and copies from the source.
         num_codes: Latent codes (section 3.2), or 0 for plain embeddings.
         word_noise: The share of the syntactic encoder's words that the collator replaces (section 5.2).
@@ -56,9 +56,9 @@ class VGVAEConfig(ParaformConfig):
         "wpl-encoder": {**_PLAIN, "position_loss": "encoder"},
         "wpl-decoder": {**_PLAIN, "position_loss": "decoder"},
         "single-lc": {"num_codes": 1, "num_code_classes": 50},
-        "init": {**_WPL, "decoder": "init"},
-        "concat": {**_WPL, "decoder": "concat"},
-        "swap": {**_WPL, "decoder": "swap"},
+        "init": {**_WPL, "decoder_type": "init"},
+        "concat": {**_WPL, "decoder_type": "concat"},
+        "swap": {**_WPL, "decoder_type": "swap"},
         "pointer-small": {**_POINTER, "vocab_size": 8_000, "hidden_size": 128, "intermediate_size": 384},
         "pointer": {
             **_POINTER,
@@ -76,7 +76,7 @@ class VGVAEConfig(ParaformConfig):
     mlp_size: int = 100
     semantic_size: int = 50
     syntactic_size: int = 50
-    decoder: str = "standard"
+    decoder_type: str = "standard"
     num_codes: int = 10
     num_code_classes: int = 2
     word_noise: float = 0.8
@@ -96,7 +96,7 @@ class VGVAEConfig(ParaformConfig):
 
     def __post_init__(self, **kwargs: Any) -> None:
         super().__post_init__(**kwargs)
-        self._require_choice("decoder", DECODERS)
+        self._require_choice("decoder_type", DECODERS)
         self._require_choice("position_loss", POSITION_LOSSES)
         self._require_choice("paraphrase_loss", (True, False))
         self._require_count("embedding_size", "encoder_hidden_size", "hidden_size", "mlp_size", "syntactic_size")
@@ -107,10 +107,10 @@ class VGVAEConfig(ParaformConfig):
         self._require_between(0, math.inf, "semantic_kl_weight", "syntactic_kl_weight", "position_loss_weight")
         if self.num_codes and self.embedding_size % self.num_codes:
             raise ValueError(f"num_codes ({self.num_codes}) must divide embedding_size ({self.embedding_size}).")
-        if self.decoder == "pointer" and self.hidden_size % (2 * self.num_attention_heads):
+        if self.decoder_type == "pointer" and self.hidden_size % (2 * self.num_attention_heads):
             raise ValueError(
                 f"hidden_size ({self.hidden_size}) must be a multiple of twice num_attention_heads "
                 f"({self.num_attention_heads})."
             )
-        if self.decoder == "pointer" and not self.paraphrase_loss:
+        if self.decoder_type == "pointer" and not self.paraphrase_loss:
             raise ValueError("The pointer decoder needs paraphrase_loss: without it, it only learns to copy.")

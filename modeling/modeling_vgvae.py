@@ -45,7 +45,7 @@ class VGVAEModel(ParaformModel, GenerationMixin):
 
     def __init__(self, config: VGVAEConfig) -> None:
         super().__init__(config)
-        self.network = PointerNetwork(config) if config.decoder == "pointer" else PaperNetwork(config)
+        self.network = PointerNetwork(config) if config.decoder_type == "pointer" else PaperNetwork(config)
         self.semantic_encoder = SemanticEncoder(config)
         self.syntactic_encoder = SyntacticEncoder(config)
         places = {"none": [], "both": ["encoder", "decoder"]}.get(config.position_loss, [config.position_loss])

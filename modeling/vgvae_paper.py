@@ -27,7 +27,7 @@ class PaperNetwork(nn.Module):
     def __init__(self, config: VGVAEConfig) -> None:
         super().__init__()
         assert config.num_words
-        self.at_start, self.at_input, self.at_output = wiring = _WIRING[config.decoder]
+        self.at_start, self.at_input, self.at_output = wiring = _WIRING[config.decoder_type]
         sizes = {"y": config.semantic_size, "z": config.syntactic_size}
         start_size, input_size, output_size = (sum(sizes[name] for name in names) for names in wiring)
         self.meaning = nn.Embedding(config.num_words, config.embedding_size)
