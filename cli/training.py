@@ -1,7 +1,9 @@
 """The arguments that every training script takes."""
 
 import json
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from paraform_cli.options import add_file_options, at_least
@@ -15,6 +17,17 @@ def _setting(text: str) -> tuple[str, Any]:
         return name, json.loads(value.lower())
     except ValueError:
         return name, value
+
+
+def weighted_file(text: str) -> tuple[str, float]:
+    """FILE or FILE:WEIGHT."""
+    path, colon, weight = text.rpartition(":")
+    if Path(text).exists() or not colon or not (Path(path).exists() or weight.replace(".", "").isdigit()):
+        return text, 1.0
+    try:
+        return path, at_least(1e-9, float, 1_000)(weight)
+    except (ValueError, ArgumentTypeError):
+        raise ArgumentTypeError(f"the weight of {path} must be above 0 and at most 1000, not {weight!r}") from None
 
 
 def training_arguments(description: str | None, name: str, **defaults: Any) -> ArgumentParser:
@@ -56,3 +69,25 @@ def add_model_arguments(parser: ArgumentParser, presets: list[str], default: str
     add("--preset", choices=presets, default=default)
     add("--set", type=_setting, action="append", default=[], metavar="FIELD=VALUE", help="change a config field")
     add("--glove", metavar="FILE", help="start the embeddings from these word vectors")
+
+
+def add_pair_arguments(parser: ArgumentParser) -> None:
+    """For the models that paraphrase."""
+    add = parser.add_argument_group("data").add_argument
+    files: dict[str, Any] = {"type": weighted_file, "action": "append", "default": [], "metavar": "FILE[:WEIGHT]"}
+    add("--train-file", **files, help="columns `source` and `target`; an epoch takes each row WEIGHT times")
+    add("--text-file", **files, help="plain sentences, which are jumbled to practise reordering")
+    add("--dataset", metavar="NAME", help="pairs that `datasets.load_dataset` finds")
+    add("--dataset-config", metavar="NAME")
+    add("--dataset-split", default="train", metavar="NAME")
+    add("--dev-file", action="append", default=[], help="`source`, `exemplar`, `reference` (default: held-out pairs)")
+    add("--dev-rows", type=at_least(1, int), default=1_000, help="the first rows of each dev file that are scored")
+    add("--max-words", type=at_least(1, int, 150), default=40, help="longer rows are left out, and counted")
+    add("--max-bleu", type=at_least(0, float, 100), help="leave out pairs whose two sides are more alike than this")
+
+
+def parse_pair_arguments(parser: ArgumentParser, argv: Sequence[str] | None, sample: Path) -> Namespace:
+    args = parser.parse_args(argv)
+    if not (args.train_file or args.text_file or args.dataset):
+        args.train_file = [(str(sample), 1.0)]
+    return args

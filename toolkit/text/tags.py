@@ -1,4 +1,4 @@
-"""The Penn tag set, function words, and the outline and skeleton of a tagged sentence."""
+"""The Penn tag set, function words, and the outline of a tagged sentence."""
 
 from collections.abc import Sequence
 
@@ -27,8 +27,22 @@ FUNCTION_WORDS = (BE | HAVE | DO | SUBORDINATORS | PRONOUNS) | frozenset(
     what which who whom whose why how where . , ? ! : ; -- - ... " ' ( )""".split()
 )
 
+_FIRST_LETTER = ord("A")
 _NOMINAL = frozenset("DT PDT PRP PRP$ NN NNS NNP NNPS CD POS $ FW JJ JJR JJS HYPH SYM".split())
 _AUXILIARIES = {word: name for name, words in (("be", BE), ("have", HAVE), ("do", DO)) for word in words}
+
+
+def tag_letters(tags: Sequence[str]) -> str:
+    """Tags as a letter each, which is compact to store and quick to compare."""
+    return "".join([chr(_FIRST_LETTER + TAG_IDS[tag]) for tag in tags])
+
+
+def letter_ids(letters: str) -> list[int]:
+    return [code - _FIRST_LETTER for code in letters.encode()]
+
+
+def letter_tags(letters: str) -> list[str]:
+    return [TAGS[code - _FIRST_LETTER] for code in letters.encode()]
 
 
 def is_content(word: str) -> bool:

@@ -16,6 +16,7 @@ from accelerate import Accelerator, DistributedDataParallelKwargs
 from torch.utils.data import DataLoader
 from tqdm import tqdm
 
+from paraform.loading import no_progress_bars
 from paraform.training.batches import Batches, Collator, Part
 from paraform.training.record import describe_run, finish_run
 from paraform.training.state import STATE_FILE, Progress, load_state, read_progress, replace_files, save_state
@@ -31,7 +32,7 @@ class Job:
     """All that differs between models. `model(**batch)` has a `loss`, and a higher `score` is better."""
 
     model: Any
-    tokenizer: Any
+    tokenizer: Any  # None for an adapter, which uses its base's
     parts: Sequence[Part]
     collator: Collator
     score: Callable[[], float]
@@ -134,7 +135,13 @@ class _Run:
         self.accelerator.log({job.score_name: score}, step=progress.step)
         if progress.best_score is None or score >= progress.best_score:
             progress.best_score, progress.best_step = score, progress.step
-            replace_files(self.folder, lambda to: (job.model.save_pretrained(to), job.tokenizer.save_pretrained(to)))
+            replace_files(self.folder, self.save_model)
+
+    def save_model(self, folder: Path) -> None:
+        with no_progress_bars():
+            self.job.model.save_pretrained(folder)
+        if self.job.tokenizer is not None:
+            self.job.tokenizer.save_pretrained(folder)
 
     def run(self) -> None:
         args, progress, accelerator = self.args, self.progress, self.accelerator
