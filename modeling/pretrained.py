@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 from typing import Any, Self
 
+import torch
 from safetensors import SafetensorError
 from torch import Tensor, nn
 from transformers import PreTrainedModel
@@ -57,6 +58,8 @@ class ParaformModel(PreTrainedModel):
         wants_report = kwargs.pop("output_loading_info", False)
         may_resize = kwargs.pop("ignore_mismatched_sizes", False)
         kwargs |= {"use_safetensors": True, "output_loading_info": True, "ignore_mismatched_sizes": True}
+        if (kwargs.get("dtype") or kwargs.get("torch_dtype") or "auto") == "auto":
+            kwargs["dtype"] = torch.float32  # weights are stored in half precision, in which most CPUs crawl
         try:
             loaded: Any = super().from_pretrained(name, *args, **kwargs)
         except SafetensorError as error:
