@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+import sacrebleu
 from sacrebleu.metrics.bleu import BLEU
 from sacrebleu.metrics.helpers import extract_all_word_ngrams
 
@@ -10,6 +11,7 @@ from paraform.text.words import folded_words
 
 ORDER = 4
 BLEU_STATISTICS = 2 + 2 * ORDER
+BLEU_SIGNATURE = f"bleu:corpus|smooth:exp|eff:yes|sacrebleu:{sacrebleu.__version__}"
 
 
 def bleu_statistics(prediction: Sequence[str], reference: Sequence[str]) -> list[int]:
