@@ -57,7 +57,9 @@ def existential(clause: Clause) -> Rewrites:
         return
     if thing is subject:
         yield "there", [("there", "EX"), *group.stated(), *tokens(thing, *rest)]
-    elif tag == "CD" or words(rest[-1])[0] in ("under", "near", "behind"):  # "a rise is in prices" is not English
+    elif group.adverbs:
+        return
+    elif words(rest[-1])[0] in ("under", "near", "behind"):  # "a rise is in prices" is not English
         yield "plain", [*tokens(thing), *group.stated(), *tokens(rest[-1])]
 
 
@@ -93,7 +95,7 @@ def possessive(clause: Clause) -> Rewrites:
     found = tokens(owner)
     if clause.subject is not phrases.core(clause.subject) or not owned or found[-1][1] != "POS":
         return
-    if found[0][0] == "the" and len(found) <= 5 and set(labels(owned)) <= {"JJ", "NN", "NNS"} and len(owned) <= 2:
-        if found[-2][0] not in phrases.TIME_NOUNS:
-            subject = [("the", "DT"), *tokens(*owned), ("of", "IN"), *found[:-1]]
-            yield "possessive", [*clause.opening(), *subject, *tokens(*clause.middle, *clause.rest)]
+    short = len(found) <= 5 and len(owned) <= 2 and set(labels(owned)) <= {"JJ", "NN", "NNS"}
+    if short and found[0][0] == "the" and found[-2][0] not in phrases.TIME_NOUNS:
+        subject = [("the", "DT"), *tokens(*owned), ("of", "IN"), *found[:-1]]
+        yield "possessive", [*clause.opening(), *subject, *tokens(*clause.middle, *clause.rest)]

@@ -20,10 +20,16 @@ def _can_swap(first: Clause, second: Clause) -> bool:
     return not phrases.refers_back(second.body, first.body)
 
 
+def _is_past(*clauses: Clause) -> bool:
+    return all(clause.group and clause.group.verbs[-1][1] == "VBD" and not clause.group.negation for clause in clauses)
+
+
 def compound(clause: Clause) -> Rewrites:
     front = without_commas(clause.front)
     if len(front) == 1 and (link := read_subordinate(front[0])) and link[0] in _COORDINATORS:
         yield "compound", [*whole(link[1]), COMMA, _COORDINATORS[link[0]], *tokens(*clause.body)]
+    elif len(front) == 1 and link and link[0] == "after" and _is_past(link[1], clause):
+        yield "compound", [*whole(link[1]), COMMA, ("and", "CC"), ("then", "RB"), *tokens(*clause.body)]
     if front or not clause.group or not clause.rest or not (link := read_subordinate(clause.rest[-1])):
         return
     kept = without_commas(clause.rest[:-1])

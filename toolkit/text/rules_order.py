@@ -10,7 +10,8 @@ _LINKS = frozenset(
     "because if when although though while since unless until once whenever after before whereas".split()
 ) | {"even though", "even if", "as soon as", "as long as", "now that"}
 _ASKING = frozenset(
-    "know wonder ask see check doubt tell remember decide say forget mind care like love hate be look appreciate".split()
+    """know wonder ask see check doubt tell remember decide say forget mind care like love hate be look
+    appreciate""".split()
 )
 _SAYING = frozenset("say add explain note argue claim insist warn report write admit suggest think believe".split())
 _ADVERBS = frozenset(
@@ -65,6 +66,10 @@ def to_front(clause: Clause) -> Rewrites:
     before = [clause.subject, *clause.middle, *kept]
     if not kind and _is_place(last) and base not in _PUTTING and labels(kept) == ["NP"] and base != "be":
         kind = "phrase"
+    if first == "since" and kind == "phrase" and clause.group.verbs[0][0] not in ("has", "have", "had"):
+        return
+    if first in ("before", "after") and kept and (phrases.is_time(kept[-1]) or words(*kept)[-1] in phrases.TIME_NOUNS):
+        return  # "five days before it"
     if first == "now" and len(clause.group.verbs) > 1 or mentions({"--", ":", ";"}, *kept):
         return
     if kind == "phrase" and kept and phrases.is_time_phrase(kept[-1]):  # "at noon on Friday" is one phrase
@@ -117,11 +122,15 @@ def _may_be_named(pronoun: Tree, earlier: Tree) -> bool:
     return phrases.refers_back([pronoun], [link[1].subject]) if link else any(t == "POS" for _, t in tokens(earlier))
 
 
+def is_report(clause: Clause) -> bool:
+    return clause.group is not None and clause.group.base in _SAYING and labels(clause.rest) == ["SBAR"]
+
+
 def speech_last(clause: Clause) -> Rewrites:
     group = clause.group
-    if clause.front or not group or group.base not in _SAYING or group.negation or len(group.verbs) > 1:
+    if clause.front or not group or not is_report(clause) or group.negation or len(group.verbs) > 1:
         return
-    if labels(clause.rest) != ["SBAR"] or mentions(SCOPED, clause.subject, *clause.middle):
+    if mentions(SCOPED, clause.subject, *clause.middle):
         return
     *link, said = clause.rest[0].children
     inner = read_clause(said.children) if said.label == "S" and words(*link) in ([], ["that"]) else None

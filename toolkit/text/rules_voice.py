@@ -1,12 +1,26 @@
 """Active and passive, and the order of a verb's objects."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from paraform.text import rules_phrases as phrases
 from paraform.text.rules_clauses import Clause
-from paraform.text.rules_phrases import SCOPED, Rewrites, head, is_pronoun, is_simple, labels, mentions, tokens, words
-from paraform.text.rules_verbs import inflect, lemma
+from paraform.text.rules_phrases import (
+    SCOPED,
+    Rewrites,
+    Token,
+    head,
+    is_pronoun,
+    is_simple,
+    labels,
+    mentions,
+    tokens,
+    words,
+)
+from paraform.text.rules_verbs import VerbGroup, inflect
 from paraform.text.trees import Tree
+
+_Voiced = Iterator[tuple[str, list[Token], VerbGroup, list[Token]]]  # the name, subject, verbs and what follows
 
 _NO_PASSIVE = frozenset(
     """be have get become seem appear remain stay look sound feel smell taste cost weigh last lack fit suit resemble
@@ -15,7 +29,8 @@ _NO_PASSIVE = frozenset(
     work talk speak agree turn grow gain slip climb jump drop fly swim travel step head marry meet date face miss
     bear prove escape flee quit enter reach join leave pass cross hit suffer tell ask call thank promise bet guess
     suppose know do dare prefer stop start begin keep boast feature act return retire graduate shed sport rank score
-    hate love adore fail tumble surge plunge trade end finish await concern bring rock suck wear yield laugh smile cry""".split()
+    hate love adore fail tumble surge plunge trade end finish await concern
+    deserve learn rock suck wear yield laugh smile cry""".split()
 )
 # These passivise with a full noun phrase, but not in their idioms: "take place", "make sense", "lose weight".
 _LIGHT = frozenset("take make give pay lose catch hold play run put set break change see find raise draw shake".split())
@@ -25,8 +40,9 @@ _IDIOMS = frozenset(
     points miles feet meters metres inches pounds hands head eyes""".split()
 )
 _NO_AGENT = frozenset(
-    """far chance accident mistake hand car bus train plane air sea mail email phone law default design contrast
-    comparison way means end margin vote percent cent points half then now nature name force post courier death""".split()
+    """far chance accident mistake hand car bus train plane air sea mail email phone law default design
+    contrast comparison way means end margin vote percent cent points half then now nature name
+    force post courier death""".split()
 )
 _NO_ACTIVE = frozenset("bear go mean locate situate seat park stand sit suppose come marry finish do know get".split())
 _GIVING = frozenset("give send lend hand offer show sell teach award mail owe".split())
@@ -58,7 +74,11 @@ def _adjuncts(nodes: list[Tree]) -> bool:
     return not any(word.endswith(("self", "selves")) or word in (";", ":", "--") for word in words(*nodes))
 
 
-def passive(clause: Clause) -> Rewrites:
+def _dangles(front: list[Tree]) -> bool:
+    return any(tag in ("VBG", "VBN", "VB") for node in front if node.label != "SBAR" for _, tag in tokens(node))
+
+
+def _passive(clause: Clause) -> _Voiced:
     group, rest = clause.group, clause.rest
     if not group or group.is_passive or group.base in _NO_PASSIVE or len(group.verbs) > 2:
         return
@@ -67,7 +87,7 @@ def passive(clause: Clause) -> Rewrites:
     if not rest or not _movable(clause.subject, rest[0]) or not _adjuncts(rest[1:]):
         return
     agent, patient, after = clause.subject, rest[0], rest[1:]
-    person, (first, tag) = phrases.person(patient), tokens(patient)[0]
+    person, tag = phrases.person(patient), tokens(patient)[0][1]
     if not person or phrases.is_time(patient) or head(patient)[0] in _IDIOMS or words(agent) in (["it"], ["that"]):
         return
     if group.base in _LIGHT and (tag == "PRP$" or head(patient)[1] == "NN" and tag != "DT" or words(patient) == ["it"]):
@@ -75,24 +95,15 @@ def passive(clause: Clause) -> Rewrites:
     owners = {"i": {"my"}, "we": {"our"}, "you": {"your"}}.get(words(agent)[0], {"his", "her", "its", "their"})
     if not is_pronoun(patient) and mentions(owners, patient) or group.verbs[0][0] in _WILLING:
         return
-    if any(node.label == "S" for node in clause.front) or any(tag == "VBG" for _, tag in clause.opening()):
+    if {"S", "NP"} & set(labels(clause.front)) and not phrases.is_time(clause.front[0]) or _dangles(clause.front):
         return  # "Smiling, she opened the door" must keep its subject
     verbs = (*group.verbs[:-1], inflect("be", group.verbs[-1][1]), inflect(group.base, "VBN"))
     # A goal stays with its verb: "was sent to the office by Ann".
     near = after[:1] if after and words(after[0])[0] in ("to", "into", "onto", "from", "out", "off", "away") else []
     near = [node for node in near if not phrases.has_clause(node) and len(words(node)) <= 6]
-    yield (
-        "passive",
-        [
-            *clause.opening(),
-            *phrases.as_subject(patient),
-            *replace(group, verbs=verbs).agreeing(person).stated(),
-            *tokens(*particle, *near),
-            ("by", "IN"),
-            *phrases.as_object(agent),
-            *tokens(*after[len(near) :]),
-        ],
-    )
+    by = [] if words(agent) in (["someone"], ["somebody"]) else [("by", "IN"), *phrases.as_object(agent)]
+    following = [*tokens(*particle, *near), *by, *tokens(*after[len(near) :])]
+    yield "passive", phrases.as_subject(patient), replace(group, verbs=verbs).agreeing(person), following
 
 
 def _agent(node: Tree) -> tuple[Tree, list[Tree]] | None:
@@ -105,7 +116,7 @@ def _agent(node: Tree) -> tuple[Tree, list[Tree]] | None:
     return agent, []
 
 
-def active(clause: Clause) -> Rewrites:
+def _active(clause: Clause) -> _Voiced:
     group, rest = clause.group, clause.rest
     if not group or not group.is_passive or group.base in _NO_ACTIVE:
         return
@@ -123,21 +134,23 @@ def active(clause: Clause) -> Rewrites:
         return
     if not is_pronoun(agent) and phrases.refers_back([agent], [clause.subject]):
         return
-    be, tag = group.verbs[-2]
+    tag = group.verbs[-2][1]
     verbs = (*group.verbs[:-2], inflect(group.base, tag))
-    if lemma(be) != "be" or any(len(node.children) == 1 and node.label == "PP" for node in others):
+    if any(len(node.children) == 1 and node.label == "PP" for node in others):
         return
     patient = phrases.as_object(clause.subject)
-    yield (
-        "active",
-        [
-            *clause.opening(),
-            *phrases.as_subject(agent),
-            *replace(group, verbs=verbs).agreeing(person).stated(),
-            *(patient + tokens(*particle) if is_pronoun(clause.subject) else tokens(*particle) + patient),
-            *tokens(*others),
-        ],
-    )
+    following = patient + tokens(*particle) if is_pronoun(clause.subject) else tokens(*particle) + patient
+    yield "active", phrases.as_subject(agent), replace(group, verbs=verbs).agreeing(person), following + tokens(*others)
+
+
+def other_voice(clause: Clause) -> _Voiced:
+    yield from _active(clause)
+    yield from _passive(clause)
+
+
+def voice(clause: Clause) -> Rewrites:
+    for name, subject, group, rest in other_voice(clause):
+        yield name, [*clause.opening(), *subject, *group.stated(), *rest]
 
 
 def objects(clause: Clause) -> Rewrites:
