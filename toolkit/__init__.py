@@ -13,6 +13,7 @@ from paraform.metrics import metric_path
 from paraform.modeling.modeling_neural_editor import NeuralEditorModel
 from paraform.modeling.modeling_parser import ParserModel
 from paraform.modeling.modeling_vgvae import VGVAEModel
+from paraform.pipelines.registry import register_pipelines
 
 # These bring the text libraries with them, so they are imported when first used.
 _LAZY = {
@@ -21,11 +22,13 @@ _LAZY = {
     "Result": "requests",
     "Paraphraser": "paraphraser",
     "Edited": "editor",
+    "EditRequest": "editor",
+    "EditResult": "editor",
     "Editor": "editor",
 }
 
 if TYPE_CHECKING:
-    from paraform.pipelines.editor import Edited, Editor
+    from paraform.pipelines.editor import Edited, Editor, EditRequest, EditResult
     from paraform.pipelines.paraphraser import Paraphraser
     from paraform.pipelines.requests import Candidate, Request, Result
 else:
@@ -47,9 +50,12 @@ for _config, _model in (
 ):
     AutoConfig.register(_config.model_type, _config)
     AutoModel.register(_config, _model)
+register_pipelines()
 
 __all__ = [
     "Candidate",
+    "EditRequest",
+    "EditResult",
     "Edited",
     "Editor",
     "NeuralEditorConfig",
