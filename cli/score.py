@@ -6,6 +6,7 @@ first by a paired bootstrap test.
 
 import json
 from argparse import ArgumentParser, Namespace
+from pathlib import Path
 from typing import Any
 
 from paraform_cli.options import add_file_options, at_least, file_options
@@ -36,7 +37,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def _table(result: dict[str, Any], headings: dict[str, str]) -> str:
-    systems = [(system["name"], system) for system in result["systems"]]
+    files = [system["name"] for system in result["systems"]]
+    short = [Path(file).name for file in files]
+    titles = short if len(set(short)) == len(set(files)) else files
+    systems = list(zip(titles, result["systems"], strict=True))
     systems += [(f"return the {name}", scores) for name, scores in result["baselines"].items()]
     names = [name for name in headings if any(scores[name] is not None for _, scores in systems)]
     rows = [["", *(headings[name] for name in names)]]
@@ -47,10 +51,10 @@ def _table(result: dict[str, Any], headings: dict[str, str]) -> str:
     for title, scores in systems:
         add_row(title, {name: f"{scores[name]:.2f}" for name in scores["intervals"]})
         add_row("  95% interval", {name: f"{low:.1f}-{high:.1f}" for name, (low, high) in scores["intervals"].items()})
-    for comparison in result["comparisons"]:
+    for title, comparison in zip(titles[1:], result["comparisons"], strict=True):
         tests = comparison["metrics"].items()
-        add_row(f"{comparison['name']} minus the first", {name: f"{test['difference']:+.2f}" for name, test in tests})
-        add_row("  p, paired", {name: f"{max(test['p'], 0.001):.3f}" for name, test in tests})
+        add_row(f"{title} - first", {name: f"{test['difference']:+.2f}" for name, test in tests})
+        add_row("  p, paired", {name: f"{test['p']:.4f}" for name, test in tests})
     return f"{format_table(rows)}\n\nrows: {result['rows']:,}\nsignature: {result['signature']}"
 
 

@@ -1,5 +1,6 @@
 """Reading a benchmark and the files of predictions that go with it, row by row."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -8,10 +9,12 @@ from typing import Any, NamedTuple
 from paraform.data.lines import read_lines
 from paraform.data.tables import FileOptions, Table, is_table
 from paraform.metrics.report import Example
-from paraform.metrics.syntax import read_sentence
-from paraform.text.words import folded_words
+from paraform.metrics.syntax import Sentence, read_sentence
+from paraform.text.words import folded_words, is_word
 
 BASELINES = ("source", "exemplar")
+
+_FORMULA_GUARD = re.compile(r"^'(?=[=+@-])")  # what CSV output puts before a cell that a spreadsheet would run
 
 
 class Prediction(NamedTuple):
@@ -35,6 +38,11 @@ def read_predictions(path: str | Path, options: FileOptions) -> Iterator[Predict
     options = replace(options, columns={k: v for k, v in options.columns.items() if k == "paraphrase"})
     if not is_table(path, "paraphrase", options):
         for number, line in enumerate(read_lines(path, options.encoding), 1):
+            if "\t" in line.strip():
+                raise ValueError(
+                    f"{path}, line {number}: It holds a tab, so it may be several candidates or columns. "
+                    "Give one prediction a line, or a table with a `paraphrase` column."
+                )
             yield Prediction(f"{path}, line {number}", line)
         return
     table = Table(path, [], ["paraphrase", "source"], options)
@@ -46,7 +54,15 @@ def read_predictions(path: str | Path, options: FileOptions) -> Iterator[Predict
         if row.error:
             raise ValueError(f"{where}: {row.error}")
         text = _best_candidate(row.cells.get("candidates"), where) if nested else row.cells["paraphrase"]
+        if table.delimiter in (",", ";"):
+            text = _FORMULA_GUARD.sub("", text)
         yield Prediction(where, text, row.cells.get("source", ""))
+
+
+def _differs(text: str, source: Sentence | None) -> bool:
+    if source is None or source.tree:
+        return False
+    return list(filter(is_word, folded_words(text))) != list(filter(is_word, source.words))
 
 
 class Benchmark:
@@ -76,9 +92,8 @@ class Benchmark:
                 if not row.cells[name]:
                     raise ValueError(f"{where}: Its {name} is empty.")
                 given[name] = read_sentence(row.cells[name], f"{where}, {name}", self.trees)
-            source = given.get("source")
             for prediction in predictions:
-                if source and not source.tree and prediction.source and folded_words(prediction.source) != source.words:
+                if prediction.source and _differs(prediction.source, given.get("source")):
                     raise ValueError(f"{prediction.where} has another source than {where}. Keep the rows in one order.")
             outputs = [read_sentence(prediction.text, prediction.where, self.trees) for prediction in predictions]
             yield Example([*outputs, *(given[name] for name in self.baselines)], **given)
