@@ -8,8 +8,14 @@ CASES = [
     ("# Setup\n\nInstall PyTorch. Then restart.", ["Install PyTorch.", "Then restart."]),
     ("Title of it all\n=====\n\nIt works.\n", ["It works."]),
     ("Dr. Okafor paid $4.50 in the U.K. on Monday. Fine!", ["Dr. Okafor paid $4.50 in the U.K. on Monday.", "Fine!"]),
-    ("It's Tom's. The dogs' bowls are dry. Zoë’s 😀 isn’t.", ["It's Tom's.", "The dogs' bowls are dry.", "Zoë’s 😀 isn’t."]),
-    ("- Buy milk. Go home.\n  1. Call us.\n- [x] Pay it.\n• Eat it.", ["Buy milk.", "Go home.", "Call us.", "Pay it.", "Eat it."]),
+    (
+        "It's Tom's. The dogs' bowls are dry. Zoë’s 😀 isn’t.",
+        ["It's Tom's.", "The dogs' bowls are dry.", "Zoë’s 😀 isn’t."],
+    ),
+    (
+        "- Buy milk. Go home.\n  1. Call us.\n- [x] Pay it.\n• Eat it.",
+        ["Buy milk.", "Go home.", "Call us.", "Pay it.", "Eat it."],
+    ),
     ("> It was\n> late. We left.\n", ["It was\n> late.", "We left."]),
     ("Run it.\n\n```\nx = 1. Not prose.\n\nStill code.\n```\n\n    Also code.\n\nDone.", ["Run it.", "Done."]),
     ("| Name | Note |\n|---|---|\n| A | It is fine. |\n\nSee above.", ["See above."]),
@@ -26,7 +32,7 @@ CASES = [
     ("     Go home ", ["Go home"]),
     ("", []),
     (" \n\t\n", []),
-]  # fmt: skip
+]
 
 
 @pytest.mark.parametrize(("text", "sentences"), CASES)

@@ -72,3 +72,14 @@ def is_common(word: str) -> bool:
         return len(first) < 3 or first in ("non", "pre", "anti", "mid", "multi") or is_common(first)
     prefixed = _PREFIX.fullmatch(word)
     return bool(_ENDING.fullmatch(word) or prefixed and lemmas(prefixed[1]) or word[-1:] == "s" and lemmas(word[:-1]))
+
+
+@lru_cache(50_000)
+def stem(word: str) -> str:
+    """One string for a word's inflections and its nearest derivations: "paid", "pays" and "payment"."""
+    if word in NUMBER_WORDS or not word.isalpha():
+        return NUMBER_WORDS.get(word) or word.replace(",", "")
+    found = lemmas(word)
+    base = next((found[part][0] for part in ("VERB", "NOUN", "ADJ") if part in found), word)
+    base = regex.sub(r"(?<=.{3})(?:ation|ment|ion|ness|ally|ly|ing|ed|al|(?<!s)s)$", "", base.replace("iz", "is"))
+    return regex.sub(r"(?<=..)(?:ate?|[eiy]|(?<=(\w))\1)$", "", base)

@@ -158,9 +158,7 @@ def protected_spans(words: Sequence[str], literals: Sequence[Span], names: set[i
         elif index in ends:
             spans.append((index, end))
         elif index in names or is_number(word):
-            if adjacent and _continues(folded, words, index, names):
-                spans[-1] = spans[-1][0], end
-            elif index > 1 and index in names and _links(folded, index, names) and spans[-1][1] == index - 1:
+            if _continues(folded, words, index, names) if adjacent else _links(folded, index, names):
                 spans[-1] = spans[-1][0], end
             else:
                 priced = index and not adjacent and regex.fullmatch(r"\p{Sc}", folded[index - 1])
@@ -171,5 +169,7 @@ def protected_spans(words: Sequence[str], literals: Sequence[Span], names: set[i
 
 def _links(folded: Sequence[str], index: int, names: set[int]) -> bool:
     """As in "Bank of England" and "Marks & Spencer"."""
+    if not {index - 2, index} <= names:
+        return False
     first, link = folded[index - 2 : index]
-    return index - 2 in names and (link == "&" or link == "of" and is_common(first) and first not in _ALSO_NAMES)
+    return link == "&" or link == "of" and is_common(first) and first not in _ALSO_NAMES
