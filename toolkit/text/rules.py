@@ -2,13 +2,16 @@
 
 from paraform.text import rules_focus, rules_links, rules_mood, rules_order, rules_voice, rules_wording
 from paraform.text.rules_clauses import read_clause
-from paraform.text.rules_phrases import THIRD_PERSON, Rewrites, mentions, tokens
+from paraform.text.rules_phrases import THIRD_PERSON, Rewrites, labels, mentions, tokens, words
+from paraform.text.rules_verbs import is_form
 from paraform.text.trees import Tree
 from paraform.text.words import fold
 
+_NOUN_TAGS = frozenset("DT PRP PRP$ JJ NN NNS NNP".split())
 _CLAUSE_RULES = (
     rules_order.to_front,
     rules_order.to_back,
+    rules_order.purpose,
     rules_voice.voice,
     rules_links.compound,
     rules_order.speech_last,
@@ -55,12 +58,30 @@ def rewrites(tree: Tree) -> list[tuple[str, list[str], list[str]]]:
 
 
 def _folded(tree: Tree) -> Tree:
-    """A copy."""
+    """A copy, without the parser's commonest slips."""
     copies: dict[Tree, Tree] = {}
     for node, entering in tree.walk():
         if not entering:
-            copies[node] = Tree(node.label, [copies[child] for child in node.children], node.word and fold(node.word))
+            children = _mended(node.label, [copies[child] for child in node.children])
+            copies[node] = Tree(node.label, children, node.word and fold(node.word))
     return copies[tree]
+
+
+def _mended(label: str, children: list[Tree]) -> list[Tree]:
+    names = labels(children)
+    if label == "VP":  # two phrases in a row, taken for one
+        return [part for child in children for part in (child.children if _is_pair(child) else [child])]
+    if label == "S" and names[-1:] == ["VP"] and len(names) > 1 and _NOUN_TAGS.issuperset(names[:-1]):
+        return [Tree("NP", children[:-1]), children[-1]]
+    if label == "S" and "VP" in names[1:] and names[names.index("VP") - 1] == "NP":
+        verb = children[names.index("VP")].leaves()[0]
+        if verb.label == "VBP" and not is_form(verb.word or "", "VBP") and is_form(verb.word or "", "VBD"):
+            verb.label = "VBD"
+    return children
+
+
+def _is_pair(node: Tree) -> bool:
+    return node.label == "PP" and labels(node.children) == ["PP", "PP"] and words(node)[0] != "from"
 
 
 def _apply(label: str, nodes: list[Tree], asking: bool) -> Rewrites:
@@ -72,10 +93,20 @@ def _apply(label: str, nodes: list[Tree], asking: bool) -> Rewrites:
     elif label in ("S", "SINV"):
         for sentence_rule in _SENTENCE_RULES:
             yield from sentence_rule(nodes)
+        _mend_past(nodes)
         if clause := read_clause(nodes):
             for rule in _CLAUSE_RULES:
                 yield from rule(clause)
         yield from _inner_voice(nodes)
+
+
+def _mend_past(nodes: list[Tree]) -> None:
+    """A sentence's only verb is a past tense, not a participle, unless it is a headline: "Man bitten by dog"."""
+    if labels(nodes) == ["NP", "VP"] and (verb := nodes[1].leaves()[0]).label == "VBN":
+        following = tokens(nodes[1])[1:3]
+        counted = [tag for _, tag in following] == ["IN", "CD"]
+        if following and (counted or following[0][1] in ("DT", "PRP$", "PRP")) and is_form(verb.word or "", "VBD"):
+            verb.label = "VBD"
 
 
 def _inner_voice(nodes: list[Tree]) -> Rewrites:

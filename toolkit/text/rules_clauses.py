@@ -2,7 +2,17 @@
 
 from dataclasses import dataclass
 
-from paraform.text.rules_phrases import SUBJECT_CASE, Token, is_pronoun, is_time, is_time_phrase, labels, tokens, words
+from paraform.text.rules_phrases import (
+    DAYS_FROM_NOW,
+    SUBJECT_CASE,
+    Token,
+    is_pronoun,
+    is_time,
+    is_time_phrase,
+    labels,
+    tokens,
+    words,
+)
 from paraform.text.rules_verbs import FINITE, VerbGroup, read_group
 from paraform.text.trees import Tree
 
@@ -60,8 +70,8 @@ def _detach_time(node: Tree) -> list[Tree]:
     if node.label != "NP" or len(node.children) < 2:
         return [node]
     *kept, last = node.children
-    if last.word in ("yesterday", "today", "tomorrow", "tonight") and kept[-1].label in ("NN", "NNS", "NNP"):
-        return [Tree("NP", kept), Tree("NP", [last])]
+    if " ".join(words(last)) in DAYS_FROM_NOW and tokens(*kept)[-1][1] in ("NN", "NNS", "NNP"):
+        return [kept[0] if labels(kept) == ["NP"] else Tree("NP", kept), Tree("NP", last.leaves())]
     if labels(kept) == ["NP"] and not is_time(kept[0]) and tokens(*kept)[-1][1] != "POS" and is_time_phrase(last):
         return [kept[0], last]
     return [node]

@@ -13,7 +13,9 @@ _ASKING = frozenset(
     """know wonder ask see check doubt tell remember decide say forget mind care like love hate be look
     appreciate""".split()
 )
-_SAYING = frozenset("say add explain note argue claim insist warn report write admit suggest think believe".split())
+_SAYING = frozenset(
+    "say add explain note argue claim insist warn report write admit suggest think believe announce show".split()
+)
 _ADVERBS = frozenset(
     """yesterday today tomorrow tonight now recently unfortunately fortunately luckily apparently however suddenly
     eventually afterwards nowadays lately sometimes currently meanwhile""".split()
@@ -68,7 +70,11 @@ def to_front(clause: Clause) -> Rewrites:
         kind = "phrase"
     if first == "since" and kind == "phrase" and clause.group.verbs[0][0] not in ("has", "have", "had"):
         return
-    if first in ("before", "after") and kept and (phrases.is_time(kept[-1]) or words(*kept)[-1] in phrases.TIME_NOUNS):
+    if (
+        first in ("before", "after")
+        and kept
+        and (phrases.is_time(kept[-1]) or words(*kept)[-1] in phrases.TIME_NOUNS | {"one"})
+    ):
         return  # "five days before it"
     if first == "now" and len(clause.group.verbs) > 1 or mentions({"--", ":", ";"}, *kept):
         return
@@ -120,6 +126,27 @@ def _may_be_named(pronoun: Tree, earlier: Tree) -> bool:
     if link and words(link[1].subject) == words(pronoun):
         return False
     return phrases.refers_back([pronoun], [link[1].subject]) if link else any(t == "POS" for _, t in tokens(earlier))
+
+
+def purpose(clause: Clause) -> Rewrites:
+    """ "Plants need light to grow" and "To grow, plants need light"."""
+    front, body = tokens(*without_commas(clause.front)), tokens(*clause.body)
+    if not clause.group or mentions(SCOPED | {",", "and", "or", ":", ";", "--"}, *clause.body):
+        return
+    if [tag for _, tag in front[:2]] == ["TO", "VB"]:
+        if len(front) > 3 and front[1][0] not in ("be", "say", "tell", "put", "make", "top") and COMMA not in front:
+            yield "phrase-last", body + front
+        return
+    rest = tokens(*clause.rest)
+    at = next((index for index, (_, tag) in enumerate(rest) if tag == "VB"), 0) - 1
+    if front or at < 1 or rest[at][0] != "to" or any(tag[0] in "VWM" for _, tag in rest[:at] + rest[at + 2 :]):
+        return
+    if [word for word, _ in rest[at - 2 : at]] == ["in", "order"]:
+        at -= 2
+    elif clause.group.base not in ("need", "use") or rest[at - 1][1] not in ("NN", "NNS") or rest[at + 1][0] == "be":
+        return
+    if not mentions(phrases.THIRD_PERSON | {"place", "way", "someone", "something", "chance"}, *clause.rest):
+        yield "phrase-first", [*rest[at:], COMMA, *tokens(clause.subject, *clause.middle), *rest[:at]]
 
 
 def is_report(clause: Clause) -> bool:

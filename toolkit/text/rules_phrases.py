@@ -1,6 +1,7 @@
 """What the rewriting rules need to know of a phrase: its words, head, number and case."""
 
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from paraform.text.tags import NEGATIONS
 from paraform.text.trees import Tree
@@ -19,6 +20,7 @@ TIME_NOUNS = frozenset(
     sundays january february march april may june july august september october november december noon midnight
     o'clock a.m. p.m. quarter breakfast lunch dinner""".split()
 )
+DAYS_FROM_NOW = ("yesterday", "today", "tomorrow", "tonight")
 # Words whose meaning or grammar depends on what stands before them.
 SCOPED = NEGATIONS | frozenset(
     "any anything anyone anybody anywhere ever either few only even yet rarely seldom".split()
@@ -90,7 +92,7 @@ def is_time_phrase(node: Tree) -> bool:
         return False
     if node.label == "PP":
         year = found[-1].isdigit() and len(found[-1]) == 4 and len(found) <= 5
-        timed = year or is_time(node.children[-1]) and found[-1] not in ("time", "times")
+        timed = year or is_time(node.children[-1]) and found[-1] not in ("time", "times", *DAYS_FROM_NOW)
         return timed and found[0] in ("in", "on", "at", "since", "over", "during", "before", "after")
     dated = found[0] in ("last", "next", "this", "every", "tomorrow", "yesterday") and len(found) == 2
     return node.label in ("NP", "ADVP") and (dated and is_time(node) or found[-1] == "ago" and found[0] != "long")
@@ -108,6 +110,7 @@ def is_simple(phrase: Tree) -> bool:
         and found[0][1] not in ("IN", "RB", "CC", "TO")
         and (len(found) == 1 or all(tag != "PRP" for _, tag in found))
         and labels(phrase.children[:2]).count("NP") < 2
+        and not any(a == "NNS" and b in ("JJ", "DT", "CD", "PRP$") for (_, a), (_, b) in pairwise(found))
     )
 
 

@@ -27,17 +27,19 @@ _NO_PASSIVE = frozenset(
     mean equal total average number measure go come arrive fall rise die live sleep sit stand walk lie happen occur
     want wish like need hope think say let try mind matter care belong consist contain comprise include involve wait
     work talk speak agree turn grow gain slip climb jump drop fly swim travel step head marry meet date face miss
-    bear prove escape flee quit enter reach join leave pass cross hit suffer tell ask call thank promise bet guess
-    suppose know do dare prefer stop start begin keep boast feature act return retire graduate shed sport rank score
-    hate love adore fail tumble surge plunge trade end finish await concern
-    deserve learn rock suck wear yield laugh smile cry""".split()
+    bear prove escape flee quit enter join leave pass cross suffer tell ask call promise bet guess
+    suppose know do dare prefer stop start begin boast feature act retire graduate shed sport rank score
+    hate love adore fail tumble surge plunge trade end await concern
+    deserve learn rock suck yield laugh smile cry""".split()
 )
 # These passivise with a full noun phrase, but not in their idioms: "take place", "make sense", "lose weight".
-_LIGHT = frozenset("take make give pay lose catch hold play run put set break change see find raise draw shake".split())
+_LIGHT = frozenset(
+    "take make give pay lose catch hold play run put set break change see find raise draw shake keep hit".split()
+)
 _IDIOMS = frozenset(
     """place part sense way care look lot bit home nap walk break bath shower fun sure living mind temper cold fever
     breath chance turn seat rest while trip point best same much more less all one nothing other another percent cent
-    points miles feet meters metres inches pounds hands head eyes""".split()
+    points miles feet meters metres inches pounds hands head eyes thing comment""".split()
 )
 _NO_AGENT = frozenset(
     """far chance accident mistake hand car bus train plane air sea mail email phone law default design
@@ -45,6 +47,12 @@ _NO_AGENT = frozenset(
     force post courier death""".split()
 )
 _NO_ACTIVE = frozenset("bear go mean locate situate seat park stand sit suppose come marry finish do know get".split())
+# What unnamed people in charge do, so that "they" can stand for the missing agent.
+_OFFICIAL = frozenset(
+    """cancel postpone move update process approve reject decline ship send deliver publish release build repair fix
+    replace remove install sell announce arrest charge hire fire invite clean serve change test delete review
+    reschedule refund renovate demolish evacuate rescue ban launch""".split()
+)
 _GIVING = frozenset("give send lend hand offer show sell teach award mail owe".split())
 _QUANTIFIERS = SCOPED | {"each", "every", "everyone", "everybody", "own", "such", "what"}
 _WILLING = frozenset("would shall".split())
@@ -84,7 +92,8 @@ def _passive(clause: Clause) -> _Voiced:
         return
     particle = [node for node in rest[:2] if node.label == "PRT"]
     rest = [node for node in rest if node not in particle]
-    if not rest or not _movable(clause.subject, rest[0]) or not _adjuncts(rest[1:]):
+    gift = rest[1:2] if group.base in _GIVING and len(rest) > 1 and _movable(rest[1]) else []
+    if not rest or not _movable(clause.subject, rest[0]) or not _adjuncts(rest[1 + len(gift) :]):
         return
     agent, patient, after = clause.subject, rest[0], rest[1:]
     person, tag = phrases.person(patient), tokens(patient)[0][1]
@@ -100,7 +109,7 @@ def _passive(clause: Clause) -> _Voiced:
     verbs = (*group.verbs[:-1], inflect("be", group.verbs[-1][1]), inflect(group.base, "VBN"))
     # A goal stays with its verb: "was sent to the office by Ann".
     near = after[:1] if after and words(after[0])[0] in ("to", "into", "onto", "from", "out", "off", "away") else []
-    near = [node for node in near if not phrases.has_clause(node) and len(words(node)) <= 6]
+    near = gift or [node for node in near if not phrases.has_clause(node) and len(words(node)) <= 6]
     by = [] if words(agent) in (["someone"], ["somebody"]) else [("by", "IN"), *phrases.as_object(agent)]
     following = [*tokens(*particle, *near), *by, *tokens(*after[len(near) :])]
     yield "passive", phrases.as_subject(patient), replace(group, verbs=verbs).agreeing(person), following
@@ -121,10 +130,17 @@ def _active(clause: Clause) -> _Voiced:
     if not group or not group.is_passive or group.base in _NO_ACTIVE:
         return
     found = [(node, agent) for node in rest if (agent := _agent(node))]
-    if len(found) != 1 or any(node.label == "S" for node in clause.front):
+    if len(found) > 1 or any(node.label == "S" for node in clause.front):
         return
-    by, (agent, loose) = found[0]
-    others = [part for node in rest for part in (loose if node is by else [node])]
+    if found:
+        by, (agent, loose) = found[0]
+        others = [part for node in rest for part in (loose if node is by else [node])]
+    elif group.base in _OFFICIAL and group.verbs[0][0] not in ("is", "are", "am") and group.verbs[0][1] != "MD":
+        agent, others = Tree("NP", [Tree("PRP", word="they")]), rest
+        if mentions({"they", "them", "their", "by"}, *clause.front, *clause.body):
+            return
+    else:
+        return
     particle = [node for node in others[:1] if node.label == "PRT"]
     others = others[len(particle) :]
     person = phrases.person(agent)
