@@ -133,6 +133,8 @@ def test_inserted_words_are_written_as_typed():
         ("In 2020 Ana left the Bank of England.", "2020|ana|bank of england"),
         ("Bill paid two of them 5 mg.", "bill|two|5 mg"),
         ("Will you come?", ""),
+        ("Figure 2 shows it.", "figure 2"),
+        ("University of Oslo staff left.", "university of oslo"),
         ("Apple sued Microsoft.", "apple|microsoft"),
         ("Photosynthesis needs light.", ""),
         ("Pass --dry-run to `Make all` in setup.cfg.", "-- dry-run|' make all '|setup.cfg"),

@@ -9,6 +9,7 @@ from paraform.text import roles
 from paraform.text.lexicon import is_common, is_number, is_proper, stem
 from paraform.text.restore import Original
 from paraform.text.senses import (
+    ASKING,
     DENIALS,
     FORCES,
     LIGHT,
@@ -41,8 +42,10 @@ class _Reading:
     """What the checks compare, for one sentence."""
 
     def __init__(self, words: Sequence[str], tags: Sequence[str]) -> None:
-        self.words, self.tags = words, tags
         self.line = f" {' '.join(words)} "
+        if frame := ASKING.match(self.line, 1):
+            words, tags = words[frame[0].count(" ") :], tags[frame[0].count(" ") :]
+        self.words, self.tags = words, tags
         self.stems = {stem(word): word for word in words}
         content = [word for word in words if _carries_content(word)]
         self.counts = Counter(map(stem, content))
@@ -54,7 +57,7 @@ class _Reading:
         for index in range(len(words) - 1):
             if words[index + 1] == "to" and words[index] in HAVE | {"got", "going"}:
                 self.forces["future" if words[index] == "going" else "obligation"] = f"{words[index]} to"
-        self.asks = "?" in words
+        self.asks = "?" in words or bool(frame)
         self.orders = "please" in words or bool(tags) and tags[0] == "VB" and not self.asks
 
     def _negations(self) -> tuple[int, set[str]]:
@@ -114,6 +117,8 @@ def _stance(old: _Reading, new: _Reading) -> Iterator[str]:
     """Who speaks, how surely, and how the clauses hang together."""
     request = old.orders and (new.asks or "you" in new.persons) or new.orders and (old.asks or "you" in old.persons)
     free = {"you"} if request else set()
+    if any(not doers for doers, _ in old.verbs.values()):  # "It was cancelled" may become "They cancelled it"
+        free.add("they")
     gone = [word for person, word in old.persons.items() if person not in {*new.persons, *free, "they"}]
     come = [word for person, word in new.persons.items() if person not in {*old.persons, *free}]
     if come or gone:
@@ -128,7 +133,13 @@ def _stance(old: _Reading, new: _Reading) -> Iterator[str]:
         if links := [word for word in one.words if word in PLAIN_LINKS and not LINKS[word] & senses]:
             yield f'The link between the clauses may differ: "{links[0]}" was {verb}.'
             break
-    if old.asks and new.asks and old.words[0] in QUESTION_WORDS and new.words[0] in QUESTION_WORDS - {*old.words}:
+    if (
+        old.asks
+        and new.asks
+        and new.words
+        and old.words[0] in QUESTION_WORDS
+        and new.words[0] in QUESTION_WORDS - {*old.words}
+    ):
         yield f'The question changed from "{old.words[0]}" to "{new.words[0]}".'
 
 

@@ -28,7 +28,7 @@ CLOSED_CLASS = (FUNCTION_WORDS | NEGATIONS) | frozenset(
     except few fewer hence however inside least less lest many much near onto other others outside per plus several
     somebody someone something throughout thus till toward towards underneath unlike upon versus via whatever whereas
     whereby wherever whichever whilst whoever within ought sha wan got e.g. i.e. etc. approx. vs. no. ah aha alas bye
-    dear hey hi hmm oh ok okay oops sorry thanks ugh wow yeah yep yes nope""".split()
+    dear hey hi hmm huh nah oh ok okay oops sorry thanks ugh uh um wow yeah yep yes nope""".split()
 )
 _RECENT = frozenset(
     """admin app backend bot changelog chatbot checkout config dataset frontend login logout malware metadata online

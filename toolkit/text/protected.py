@@ -12,7 +12,7 @@ from paraform.text.words import fold, is_word
 
 Span = tuple[int, int]  # of words
 
-CODE = r"``(?:(?!'')[^`]){1,300}``|`[^`\s][^`]{0,300}`"
+CODE = r"``(?:(?!'')[^`]){1,300}``|(?<!`)`[^`\s][^`]{0,300}`(?!`)"
 MARKUP = regex.compile(
     rf"{CODE}|!?\[[^\[\]]{{0,300}}\](?:\((?:[^()\s]|\([^()\s]{{0,99}}\)){{0,2000}}\)|\[[^\[\]]{{0,99}}\])"
     r"|(?<![\w*])(\*{1,3}|~~|_{1,2})[^\s*_](?:[^*_~]{0,60}[^\s*_])?\1(?![\w*])"
@@ -31,8 +31,11 @@ _ALSO_NAMES = frozenset(
     """amber apple april august bill bob carol chase china chuck cliff daisy dawn dean don drew earl faith ford frank
     gene google grace grant harry hazel heather holly iris ivy jack jade japan jay jean jenny jimmy joy ken lily march
     mark martin matt max may meta mike nick olive oracle pat patty pearl penny peter ray rex rick rob robin rose ruby
-    sally sandy shell slack smith sue ted terry tom tony turkey victor violet wade warren will zoom""".split()
+    sally sandy shell slack smith sue ted terry tom tony turkey victor violet wade warren will zoom
+    arsenal congress god lee parliament twitter""".split()
 )
+_LABELS = frozenset("appendix article chapter figure flight gate line listing room route section table".split())
+_BODIES = frozenset("bank church department institute minister ministry museum university".split())
 _OBJECT_OPENERS = frozenset("a an the this these those my your his her its our their me him us them it".split())
 _AFTER_SUBJECT = BE | HAVE | DO | frozenset("and or , 'll 'd can ca could may might must should will wo would".split())
 
@@ -95,8 +98,10 @@ def _opens_with_name(words: Sequence[str], index: int) -> bool:
         return is_proper(word) or after not in _OBJECT_OPENERS  # "Titrate the buffer" is an order
     if word in CLOSED_CLASS or is_number(word):
         return False
-    if words[index] in words[index + 1 :] and before_name:
+    if word in _LABELS and after[:1].isdigit() or words[index] in words[index + 1 :] and before_name:
         return True
+    if word in _BODIES and after == "of":
+        return "".join(words[index + 2 : index + 3]).istitle()
     # "New York", "General Motors", but not "Call Priya", "Yesterday Priya" or "Last Monday".
     parts = lemmas(word).keys()
     modifier = word in ("new", "north", "south", "east", "west", "united") or not parts & {"VERB", "ADV"}

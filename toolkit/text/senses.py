@@ -1,5 +1,7 @@
 """Small classes of words whose loss, gain or exchange changes what a sentence says."""
 
+import regex
+
 from paraform.text.lexicon import stem
 
 
@@ -24,7 +26,7 @@ LIGHT = frozenset(
 FORCES = _classes(
     possibility="can ca could may might maybe perhaps possibly possible able unable allowed probably likely chance",
     obligation="must need needs needed required necessary mandatory",
-    advice="should ought supposed advisable recommend recommended",
+    advice="should ought supposed advisable",
     future="will wo 'll shall sha would 'd gon",
 )
 LINKS = _classes(
@@ -34,6 +36,11 @@ LINKS = _classes(
 )
 # Those of the above that always mean it.
 PLAIN_LINKS = frozenset("because therefore if unless but although though however despite whereas".split())
+# What makes a question indirect, in folded words joined by spaces.
+ASKING = regex.compile(
+    r"(?:(?:can|could|would) you (?:please )?(?:tell me|explain)|(?:please )?tell me|do you know|i wonder"
+    r"|i (?:(?:would|'d) like|want) to know) (?:(?:if|whether) |(?=(?:wh(?:o|at|y|en|ere|ich|ose)|how) ))"
+)
 QUESTION_WORDS = frozenset("who why when where how".split())
 
 _OPPOSITES = """
