@@ -5,7 +5,15 @@ from typing import Any, ClassVar
 from .configuration_base import ParaformConfig
 
 _EDITING = {"kappa": 100.0, "norm_noise": 0.1, "norm_max": 14.0}
-_SMALL = {"embedding_size": 128, "num_layers": 2, "dropout": 0.1}
+_SMALL = {"embedding_size": 128, "num_layers": 2, "dropout": 0.1, "vocab_size": 12_000}
+_NOISE = {
+    "identity_rate": 0.02,
+    "synthetic_rate": 0.3,
+    "show_edit_rate": 0.5,
+    "glue_rate": 0.5,
+    "spelling_rate": 0.2,
+    "no_prototype_rate": 0.1,
+}
 
 
 class NeuralEditorConfig(ParaformConfig):
@@ -20,6 +28,12 @@ class NeuralEditorConfig(ParaformConfig):
         copy: Let the decoder copy words of the prototype, and inserted words when it is shown them.
         use_prototype: False leaves only the decoder: the paper's language model baseline.
         identity_rate: The share of training pairs that the collator replaces by (prototype, prototype).
+        synthetic_rate: The share whose prototype is made up from the target. Above 0, this is also done for every
+            sentence that has no neighbour, which is otherwise left out.
+        show_edit_rate: With `copy`: the share in which the decoder sees the inserted and deleted words themselves.
+        glue_rate: The share of those in which function words are left out of the two sets.
+        spelling_rate: With `copy`: the share in which a known word is spelt out, as if it were unseen.
+        no_prototype_rate: The share with a blank prototype, from which the editor learns to judge fluency.
         stop_word_ids: Words that the collator leaves out of the inserted and deleted sets.
     """
 
@@ -28,7 +42,7 @@ class NeuralEditorConfig(ParaformConfig):
         "paper": {},
         "paper-editing": _EDITING,
         "language-model": {"use_prototype": False},
-        "copy": {**_SMALL, **_EDITING, "vocab_size": 12_000, "copy": True, "identity_rate": 0.02},
+        "copy": {**_SMALL, **_EDITING, **_NOISE, "copy": True},
     }
 
     vocab_size: int = 10_000
@@ -44,6 +58,11 @@ class NeuralEditorConfig(ParaformConfig):
     copy: bool = False
     use_prototype: bool = True
     identity_rate: float = 0.1
+    synthetic_rate: float = 0.0
+    show_edit_rate: float = 0.0
+    glue_rate: float = 0.0
+    spelling_rate: float = 0.0
+    no_prototype_rate: float = 0.0
     stop_word_ids: list[int] | None = None
 
     def __post_init__(self, **kwargs: Any) -> None:
@@ -53,7 +72,7 @@ class NeuralEditorConfig(ParaformConfig):
         self._require_between(0, 10_000, "kappa")
         self._require_between(1e-6, 1e6, "norm_max")
         self._require_between(1e-6, self.norm_max, "norm_noise")
-        self._require_between(0, 1, "identity_rate")
+        self._require_between(0, 1, *_NOISE)
         for name in ("hidden_size", "edit_size"):
             if getattr(self, name) % 2:
                 raise ValueError(f"{name} must be even, not {getattr(self, name)}.")

@@ -73,10 +73,15 @@ class NeuralEditorModel(ParaformModel, GenerationMixin):
         self, insert_ids: Tensor, delete_ids: Tensor, *, sample: bool = False, generator: torch.Generator | None = None
     ) -> Tensor:
         """The inverse editor: [batch, edit_size] for the padded token ids of the inserted and the deleted words."""
-        sums = [
-            (self.embedding(side) * side.mask[..., None]).sum(1) for side in map(self._words, (insert_ids, delete_ids))
-        ]
-        return self.edits.posterior(sums[0], sums[1], sample, generator)
+        return self.edits.posterior(self._sum(insert_ids), self._sum(delete_ids), sample, generator)
+
+    def edit_log_ratio(self, insert_ids: Tensor, delete_ids: Tensor, edit_vector: Tensor) -> Tensor:
+        """log q(z) - log p(z), [batch], for vectors that `encode_edit` drew for these words."""
+        return self.edits.log_ratio(self._sum(insert_ids), self._sum(delete_ids), edit_vector)
+
+    def _sum(self, token_ids: Tensor) -> Tensor:
+        words = self._words(token_ids)
+        return (self.embedding(words) * words.mask[..., None]).sum(1)
 
     def _context(
         self, prototype: Words, edit_vector: Tensor, edit: tuple[Tensor, Tensor] | None, shown: Tensor | None

@@ -1,0 +1,50 @@
+"""New sentences from a corpus: a prototype drawn from it, and an edit drawn from the prior."""
+
+import random
+from collections.abc import Iterable
+
+from paraform.configuration.configuration_base import MAX_WORDS
+from paraform.pipelines.editor_random import drawn_edits
+from paraform.pipelines.editor_requests import Edited
+from paraform.pipelines.editor_search import Edit, EditSearch
+from paraform.text.restore import Original
+from paraform.text.words import check_sentence, fold, is_word
+
+_BATCH = 128
+_PATIENCE = 5  # batches in a row that bring nothing new
+
+
+def _key(text: str) -> str:
+    """The same for a sentence however it is spaced, and far quicker than splitting it into words."""
+    return "".join(fold(text).split())
+
+
+def _checked(corpus: Iterable[str]) -> list[str]:
+    lines = []
+    for number, line in enumerate(corpus, 1):
+        if not isinstance(line, str) or len(line) > MAX_WORDS or not line.isprintable() and line.strip():
+            check_sentence(line, f"corpus's sentence {number}")
+        if line.strip():
+            lines.append(line.strip())
+    if not lines:
+        raise ValueError("The corpus is empty.")
+    return lines
+
+
+def sample_corpus(
+    search: EditSearch, corpus: Iterable[str], count: int, size: float | None, seed: int, temperature: float
+) -> list[Edited]:
+    """Draws that repeat an earlier one or a line of the corpus are discarded. A larger `count` extends a smaller."""
+    lines, rng = _checked(corpus), random.Random(seed)
+    seen, samples, fruitless = set(map(_key, lines)), [], 0
+    while len(samples) < count and fruitless < _PATIENCE:
+        prototypes = rng.choices(lines, k=_BATCH)
+        originals = list(map(Original, prototypes))
+        edits = [drawn_edits(search, Edit(tuple(original.folded)), 1, size, rng)[0] for original in originals]
+        fruitless += 1
+        for prototype, original, found in zip(prototypes, originals, search.decode(edits, 1, temperature), strict=True):
+            if found and any(map(is_word, found[0].words)) and _key(" ".join(found[0].words)) not in seen:
+                seen.add(_key(" ".join(found[0].words)))
+                samples.append(Edited(original.restore(list(found[0].words)), found[0].score, [], prototype))
+                fruitless = 0
+    return samples[:count]
