@@ -19,9 +19,13 @@ from paraform.text.words import folded_words
 from paraform_cli.errors import run
 
 
+def items(cell: str) -> list[str]:
+    return cell.split("|") if cell else []
+
+
 def score_requests(editor: Editor, path: Path) -> dict[str, object]:
     rows = [row.cells for row in Table(path, ["domain", "source", "answers"], ["insert", "delete"]).complete_rows()]
-    edits = [[row[side].split("|") if row[side] else [] for side in ("insert", "delete")] for row in rows]
+    edits = [(items(row["insert"]), items(row["delete"])) for row in rows]
     began = time.process_time()
     results = editor.run(EditRequest(row["source"], *edit) for row, edit in zip(rows, edits, strict=True))
     seconds = time.process_time() - began
@@ -30,7 +34,7 @@ def score_requests(editor: Editor, path: Path) -> dict[str, object]:
         [best] = result.candidates
         phrases = [tuple(tuple(folded_words(text)) for text in side) for side in edit]
         done = not Wording(tuple(folded_words(row["source"])), *phrases).faults(tuple(folded_words(best.text)))
-        right = best.text in row["answers"].split("|")
+        right = best.text in items(row["answers"])
         warned = {"right, with a warning" if right else "wrong, with a warning": bool(best.warnings)}
         counts[row["domain"]].update(
             {"requests": 1, "carried out": +done, "right": +right, **{k: +v for k, v in warned.items()}}

@@ -42,13 +42,14 @@ def main() -> None:
     began = time.process_time()
     index = NeighbourIndex(sentence for path in args.corpus for sentence in read_corpus(path))
     sample = random.Random(0).sample(range(len(index.sentences)), min(args.sample, len(index.sentences)))
-    mined, edges = dict.fromkeys(sample, set()), 0
+    mined: dict[int, set[int]] = {place: set() for place in sample}
+    edges = 0
     for place, (others, _) in enumerate(index.mine()):
         edges += len(others)
         if place in mined:
             mined[place] = set(others.tolist())
     seconds, peak = time.process_time() - began, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    report = {"lines": int(index.counts.sum()), "different": len(index.sentences), "directed pairs": edges}
+    report: dict[str, object] = {"lines": int(index.counts.sum()), "different": len(index.sentences), "edges": edges}
     report |= {"CPU-seconds": round(seconds), "peak GB": round(peak / (1e9 if sys.platform == "darwin" else 1e6), 2)}
     truth = dict(zip(sample, true_neighbours(index.sentences, sample), strict=True))
     searched = {place: set(index.search(index.sentences[place])[0].tolist()) - {place} for place in sample}

@@ -59,6 +59,7 @@ def mine_questions(
         for word in content & wanted if len(content) > 1 else ():
             frames[word].setdefault(content - {word}, sentence)
     swaps = {swap for rows in analogies.values() for row in rows for swap in (row[:2], row[2:])}
+    pairs: dict[tuple[str, ...], list[tuple[Sentence, Sentence]]]
     pairs = {(a, b): [(x, frames[b][rest]) for rest, x in frames[a].items() if rest in frames[b]] for a, b in swaps}
     rng, questions = random.Random(0), {}
     for name, rows in analogies.items():

@@ -47,8 +47,8 @@ def plot(path: str, curves: dict[str, list[tuple[str, float, float]]]) -> None:
     axes = figure.subplots()
     for name, points in curves.items():
         axes.plot([point[1] for point in points], [point[2] for point in points], "o-", label=name)
-        for temperature, *place in points:
-            axes.annotate(temperature, tuple(place), (3, 4), textcoords="offset points", fontsize=7)
+        for temperature, entropy, quality in points:
+            axes.annotate(temperature, (entropy, quality), (3, 4), textcoords="offset points", fontsize=7)
     axes.set(xlabel="word entropy, bits (labels: temperature)", ylabel="judge's perplexity (lower is better)")
     axes.legend()
     figure.savefig(path, dpi=90)

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import torch
 from editor_sentence_vae import SentenceVAE
-from transformers import AutoTokenizer
+from transformers import PreTrainedTokenizerFast
 
 from paraform.data.neighbours import Sentence
 from paraform.data.neighbours_corpus import read_corpus
@@ -68,7 +68,8 @@ def main() -> None:
     samples, walks = {}, {}
     if args.vae:
         vae = SentenceVAE.from_pretrained(args.model).to(choose_device(args.device))
-        vocabulary, generator = Vocabulary(AutoTokenizer.from_pretrained(args.model)), torch.Generator().manual_seed(0)
+        vocabulary = Vocabulary(PreTrainedTokenizerFast.from_pretrained(args.model))
+        generator = torch.Generator().manual_seed(0)
 
         def step(sentences: list[Sentence], noise: float) -> list[Sentence]:
             found = vae.generate(vocabulary.batch(sentences).to(vae.device), noise, generator)

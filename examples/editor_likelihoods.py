@@ -49,7 +49,7 @@ def main() -> None:
     else:
         raise ValueError("An editor needs its prototypes: pass --train-file.")
     found = {key: value if value > -math.inf else None for key, value in zip(sentences, values.tolist(), strict=True)}
-    report = {name: [found[sentence] for sentence in split] for name, split in splits.items()}
+    report: dict[str, object] = {name: [found[sentence] for sentence in split] for name, split in splits.items()}
     report |= {"format_version": 1, "vocabulary": sorted(vocabulary.ids)}
     Path(args.output).write_text(json.dumps(report), encoding="utf-8")
 

@@ -88,7 +88,8 @@ def main() -> None:
     best = max(neural.values(), key=lambda editor: mix(model, editor)[0]["dev"].sum())
     print(
         f"\n{len(splits['test']):,} test sentences, {test['tokens']:,} tokens, {len(known):,} words. "
-        f"{np.isfinite(best['test']).mean():.1%} have a neighbour; {np.isfinite(memory['test']).mean():.1%} are in train."
+        f"{np.isfinite(best['test']).mean():.1%} have a neighbour; "
+        f"{np.isfinite(memory['test']).mean():.1%} are in train."
     )
     if args.plot:
         others = {"5-gram": grams, "editor alone (a bound)": best, "editor + language model": mix(model, best)[0]}

@@ -56,6 +56,7 @@ class SentenceVAE(ParaformModel, GenerationMixin):
     def _log_probs(self, previous: Tensor, code: Tensor, cache: Cache | None) -> Tensor:
         hidden = self.input(self.words(previous))
         for layer in self.layers:
+            assert isinstance(layer, Recurrent)
             hidden = hidden + layer.run(beside(hidden, code), cache)
         return self.output(hidden, self.words.weight).float().log_softmax(-1)
 

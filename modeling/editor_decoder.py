@@ -57,6 +57,7 @@ class EditorDecoder(nn.Module):
             hidden = self.input(table(previous))
         attended = hidden[..., :0]
         for index, layer in enumerate(self.layers):
+            assert isinstance(layer, Recurrent)
             hidden = hidden + layer.run(beside(self.dropout(torch.cat([hidden, attended], -1)), context.agenda), cache)
             attended = attended if index else self._attend(hidden, context)
         hidden = self.dropout(self.mix(torch.cat([hidden, attended], -1)))

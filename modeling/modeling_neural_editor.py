@@ -146,7 +146,7 @@ class NeuralEditorModel(ParaformModel, GenerationMixin):
             context, copyable = self._context(prototype, edit_vector, edit, show_edit)
         else:
             context, copyable = self._no_context(len(input_ids))
-        ids = copy_ids(target, copyable, self.config.num_words) if copyable else target.ids
+        ids = copy_ids(target, copyable, self.embedding.words.num_embeddings) if copyable else target.ids
         inputs, outputs = teacher_forcing(ids)
         table = self.embedding.words
         logits = None if self.training or not output_logits else self.decoder.log_probs(inputs, table, context, None)
@@ -197,7 +197,7 @@ class NeuralEditorModel(ParaformModel, GenerationMixin):
         return generate_words(
             Stepper(advance, context),
             options,
-            num_words=self.config.num_words,
+            num_words=self.embedding.words.num_embeddings,
             lengths=lengths,
             copyable=copyable,
             keep_ids=keep_ids,

@@ -99,7 +99,7 @@ def test_the_bound_is_below_the_enumerated_likelihood(vocabulary, copy, tight):
     corpus = [("a", "b"), ("a", "b"), ("b", "a", "c"), ("a", "c"), *([] if tight else [("c",)])]
     sentence, index = ("a", "b", "c"), NeighbourIndex(corpus)
     rng = np.random.default_rng(0)
-    terms = [bound_terms(index, sentence, 2, rng) for _ in range(1000)]  # of three neighbours, so some are sampled
+    terms = [bound_terms(index, sentence, 2, rng) for _ in range(1000)]  # so some neighbours are sampled
     bounds = editor_likelihoods(model, vocabulary, index.sentences, [sentence] * 1000, terms)
     exact, unbiased = exact_likelihood(model, vocabulary, corpus, sentence), np.log(np.exp(bounds).mean())
     assert bounds.mean() < exact
@@ -113,7 +113,10 @@ def test_a_sentence_with_no_neighbour_gets_no_probability(vocabulary):
 
 
 def test_edit_sets_are_set_differences_less_stop_words():
-    assert edit_sets(["the", "tea", "was", "good"], ["tea", "is", "so", "so", "good"], {"is"}) == (["so"], ["the", "was"])
+    assert edit_sets(["the", "tea", "was", "good"], ["tea", "is", "so", "so", "good"], {"is"}) == (
+        ["so"],
+        ["the", "was"],
+    )
 
 
 def test_the_collator_pairs_a_target_with_its_neighbour(vocabulary):

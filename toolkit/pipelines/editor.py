@@ -59,7 +59,7 @@ class Editor:
         seed: int = 0,
         temperature: float = 0.0,
     ) -> list[Edited]:
-        """From 1 to `n` edits of `text`, best first. See `EditRequest`. `seed` and `temperature` are for random ones."""
+        """Up to `n` edits of `text`, best first. See `EditRequest`. `seed` and `temperature` steer random ones."""
         [result] = self.run([EditRequest(text, insert, delete, analogy, size)], n=n, seed=seed, temperature=temperature)
         if result.error:
             raise ValueError(result.error)

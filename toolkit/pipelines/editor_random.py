@@ -26,7 +26,7 @@ def drawn_edits(search: EditSearch, edit: Edit, count: int, size: float | None, 
 
 def by_fluency(search: EditSearch, found: Sequence[Hypothesis]) -> list[Outcome]:
     """The different sentences, best first. Scores are for each word, or else the shortest would always win."""
-    scores = {words: score for words, score in sorted(found, key=lambda hypothesis: hypothesis.score)}
+    scores = dict(sorted(found, key=lambda hypothesis: hypothesis.score))
     fluency = dict(zip(scores, search.fluency(list(scores)), strict=True))
     order = sorted(scores, key=lambda words: -scores[words] - fluency[words] / (len(words) + 1))
     return [Outcome(words, scores[words], []) for words in order]

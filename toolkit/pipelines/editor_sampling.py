@@ -36,7 +36,8 @@ def sample_corpus(
 ) -> list[Edited]:
     """Draws that repeat an earlier one or a line of the corpus are discarded. A larger `count` extends a smaller."""
     lines, rng = _checked(corpus), random.Random(seed)
-    seen, samples, fruitless = set(map(_key, lines)), [], 0
+    seen, fruitless = set(map(_key, lines)), 0
+    samples: list[Edited] = []
     while len(samples) < count and fruitless < _PATIENCE:
         prototypes = rng.choices(lines, k=_BATCH)
         originals = list(map(Original, prototypes))

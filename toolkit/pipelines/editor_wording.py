@@ -94,7 +94,8 @@ class Wording:
 
 def _spliced(search: EditSearch, wording: Wording, count: int) -> list[Sentence]:
     """The rest of the prototype, untouched, with each phrase in the gaps that the model finds likeliest."""
-    edit, best = wording.edit(), [tuple((word,) for word in wording.rest())]
+    edit = wording.edit()
+    best: list[tuple[Sentence, ...]] = [tuple((word,) for word in wording.rest())]
     for phrase in wording.inserted:
         options = [(*row[:gap], phrase, *row[gap:]) for row in best for gap in range(len(row) + 1)]
         scores = search.log_probs([(edit, sum(row, ())) for row in options])
