@@ -31,7 +31,12 @@ def _load_base(name: str, dtype: torch.dtype) -> tuple[Any, Any]:
         config.update({field: 0.0 for field in _DROPOUTS if hasattr(config, field)})
         with no_progress_bars():
             model = AutoModelForSeq2SeqLM.from_pretrained(
-                name, config=config, dtype=dtype, use_safetensors=True, trust_remote_code=False
+                name,
+                config=config,
+                dtype=dtype,
+                attn_implementation="eager",  # for sentences this short, the fused kernel is slower on a CPU
+                use_safetensors=True,
+                trust_remote_code=False,
             )
         return model, AutoTokenizer.from_pretrained(name, trust_remote_code=False)
     except Exception as error:  # the Hub's client raises its own errors and those of its HTTP library
@@ -71,3 +76,9 @@ def load_adapter(name: str | Path, dtype: torch.dtype = torch.float32, trainable
         raise OSError(f"The weights in {name} do not match its config and its base, {config.base_model_name_or_path}.")
     peft.set_peft_model_state_dict(model, weights)
     return model.eval(), tokenizer
+
+
+def load_merged(name: str | Path, device: torch.device) -> tuple[Any, Any]:
+    """The base with the adapter folded into its weights, ready to run, and its tokenizer."""
+    model, tokenizer = load_adapter(name)
+    return model.merge_and_unload().to(device), tokenizer

@@ -1,0 +1,115 @@
+"""From a request to the sentences that must be rewritten, and the forms to try for each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from rapidfuzz.distance import Levenshtein
+
+from paraform.pipelines.pools import Pool, read_template, stock_pool
+from paraform.pipelines.requests import Request
+from paraform.pipelines.stock import choose_exemplars
+from paraform.pipelines.writers import Task
+from paraform.text.documents import Segment, split_document
+from paraform.text.forms import check_form
+from paraform.text.restore import Original
+from paraform.text.rules import rewrites
+from paraform.text.tags import outline
+from paraform.text.trees import Tree
+from paraform.text.words import check_sentence, folded_words
+
+MAX_TEXT = 1_000_000
+MAX_EXEMPLARS = 100
+
+
+class Shape(NamedTuple):
+    """A form for a model to follow."""
+
+    words: Sequence[str]
+    tags: Sequence[str]
+    exemplar: str  # to show
+    wanted: "Shape | None" = None  # the user's exemplar, where this is the source's own words in that form
+    by_rule: bool = False
+
+
+class Wish(NamedTuple):
+    """Shapes whose drafts are ranked together. `name` is a named form that they should have."""
+
+    shapes: list[Shape]
+    count: int  # of candidates
+    name: str | None = None
+    chosen_by_user: bool = True
+
+
+@dataclass
+class Sentence:
+    original: Original
+    request: Request
+    template: Tree | None
+    tree: Tree = field(init=False)
+    wishes: list[Wish] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        line = f" {' '.join(self.original.folded)} "
+        self.terms = [term for term in self.request.keep if f" {' '.join(folded_words(term))} " in line]
+
+    def task(self, shape: Shape) -> Task:
+        keep = dict.fromkeys(map(tuple, [*self.original.protected, *map(folded_words, self.terms)]))
+        return Task(self.original, shape.words, shape.tags, list(keep))
+
+
+def read_request(request: Request) -> tuple[list[Segment], list[Sentence]]:
+    """The text's segments, and a `Sentence` for each that is one. Raises at anything that cannot be done."""
+    text = request.source
+    for role, values in (("exemplar", request.like), ("form", request.forms), ("term to keep", request.keep)):
+        if isinstance(values, str):
+            raise ValueError(f"Give each {role} of a Request in a tuple, not as one string.")
+        for value in values:
+            check_sentence(value, role)
+    if len(request.like) + len(request.forms) > MAX_EXEMPLARS:
+        raise ValueError(f"There are more than {MAX_EXEMPLARS} exemplars and forms, which is the limit.")
+    for name in request.forms:
+        check_form(name)
+    template = None if request.template is None else read_template(request.template)
+    if request.like or template or not isinstance(text, str) or not text.strip():
+        segments = [Segment(check_sentence(text).strip(), True)]
+    elif len(text) > MAX_TEXT:
+        raise ValueError(f"The text has {len(text):,} characters, and the limit is {MAX_TEXT:,}.")
+    else:
+        segments = split_document(text if "\n" in text.strip() else text.strip())
+    sentences = [check_sentence(segment.text) for segment in segments if segment.is_sentence]
+    return segments, [Sentence(Original(sentence), request, template) for sentence in sentences]
+
+
+def like(tree: Tree, exemplar: Shape, count: int) -> Wish:
+    """The exemplar, and the source rearranged by rule if that brings it near the exemplar's outline.
+
+    An exemplar's length and phrases are seldom the source's, and a model that follows it drops or invents words.
+    """
+    goal = outline(exemplar.words, exemplar.tags)
+
+    def distance(words: Sequence[str], tags: Sequence[str]) -> float:
+        return Levenshtein.normalized_distance(outline(words, tags), goal)
+
+    options = [(distance(words, tags), words, tags) for _, words, tags in rewrites(tree)]
+    nearest = min(options, key=lambda option: option[0], default=None)
+    if nearest is None or nearest[0] >= min(0.6, distance(tree.words(), tree.tags())):
+        return Wish([exemplar], count)
+    return Wish([exemplar, Shape(nearest[1], nearest[2], exemplar.exemplar, exemplar, True)], count)
+
+
+def from_stock(sentence: Sentence, name: str | None, count: int) -> Wish:
+    """One more than `count` forms are tried unless rules reach enough, since a stock sentence may fit badly."""
+    tree = sentence.tree
+    chosen = choose_exemplars(tree, name, count + 1)
+    enough = sum(exemplar.by_rule for exemplar in chosen) >= count
+    shapes = [Shape(e.words, e.tags, e.text, by_rule=e.by_rule) for e in (chosen[:count] if enough else chosen)]
+    if not shapes or not enough and name is None:  # other words in the same form are better than nothing
+        shapes[count:] = [Shape(tree.words(), tree.tags(), sentence.original.text)]
+    return Wish(shapes, count, name, chosen_by_user=name is not None)
+
+
+def exemplars_of(sentence: Sentence, pool: Pool | None) -> list[str]:
+    if sentence.template is None:
+        return list(sentence.request.like)
+    return [*sentence.request.like, (pool or stock_pool()).nearest(sentence.template, sentence.tree.tags())]

@@ -1,0 +1,96 @@
+"""Ranking drafts by fluency, faithfulness to the source and match to the exemplar."""
+
+import math
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from rapidfuzz.distance import Levenshtein
+
+from paraform.configuration.configuration_base import MAX_WORDS
+from paraform.pipelines.planning import Sentence, Shape, Wish
+from paraform.pipelines.requests import Candidate
+from paraform.pipelines.writers import Draft, Weights
+from paraform.text.checks import review
+from paraform.text.forms import has_form
+from paraform.text.profanity import is_profane
+from paraform.text.tags import outline
+from paraform.text.words import is_word
+
+UNCHANGED = "No paraphrase that differs from the source was found, so this is the source."
+_FAR_OUTLINE = 0.55
+_SAME_FORM = 0.15  # without an exemplar, candidates whose tags are nearer than this do not count as different
+_SPELT_OUT = {"n't": "not", "ca": "can", "wo": "will", "'re": "are", "'m": "am", "'ll": "will", "'ve": "have"}
+
+
+class Judged(NamedTuple):
+    draft: Draft
+    tags: list[str]
+    shape: Shape
+    warnings: list[str]
+    features: Weights  # each signed so that more is better
+
+    def score(self, weights: Weights) -> float:
+        return self.draft.log_probability + sum(w * value for w, value in zip(weights, self.features, strict=True))
+
+
+def _essence(words: Sequence[str]) -> tuple[str, ...]:
+    """Equal for sentences that differ only in contractions and in marks other than a question's."""
+    return tuple(_SPELT_OUT.get(word, word) for word in words if is_word(word) or word == "?")
+
+
+def is_usable(draft: Draft, source: Sequence[str]) -> bool:
+    if draft.log_probability == -math.inf or len(draft.words) > MAX_WORDS:
+        return False
+    essence = _essence(draft.words)
+    rude = any(is_profane(word) and word not in source for word in draft.words)
+    return any(map(is_word, essence)) and essence != _essence(source) and not rude
+
+
+def _form_warnings(words: Sequence[str], tags: Sequence[str], wanted: Shape, wish: Wish) -> list[str]:
+    if wish.name is not None:
+        return [] if has_form(wish.name, words, tags) else [f"It may not have the form {wish.name}."]
+    if not wish.chosen_by_user:
+        return []
+    distance = Levenshtein.normalized_distance(outline(words, tags), outline(wanted.words, wanted.tags))
+    followed = distance <= _FAR_OUTLINE and ("?" in words[-2:]) == ("?" in wanted.words[-2:])
+    return [] if followed else ["It does not follow the exemplar's form."]
+
+
+def judge(sentence: Sentence, wish: Wish, shape: Shape, draft: Draft, tags: list[str]) -> Judged:
+    source, words, wanted = sentence.original.folded, draft.words, shape.wanted or shape
+    found = review(sentence.original, sentence.tree.tags(), words, tags, sentence.terms)
+    warnings = [*found.warnings, *_form_warnings(words, tags, wanted, wish)]
+    if not wish.chosen_by_user and ("?" in words[-2:]) != ("?" in source[-2:]):
+        warnings.append("It turns a question into a statement, or a statement into a question.")
+    pairs = set(pairwise(["", *source]))
+    features = Weights(
+        kept=found.kept_content - 1,
+        added=-found.added_content,
+        form=-Levenshtein.normalized_distance(tags, wanted.tags),
+        overlap=-sum(pair in pairs for pair in pairwise(["", *words])) / len(words),
+        warning=-len(warnings),
+        rule=shape.by_rule,
+    )
+    return Judged(draft, tags, shape, warnings, features)
+
+
+def choose(sentence: Sentence, wish: Wish, judged: list[Judged], weights: Weights) -> list[Candidate]:
+    """The best that differ from each other, or else the source with a warning."""
+    distinct: dict[tuple[str, ...], Judged] = {}
+    for item in sorted(judged, key=lambda item: -item.score(weights)):
+        distinct.setdefault(_essence(item.draft.words), item)
+    ranked = list(distinct.values())
+    if not wish.chosen_by_user:  # a new form comes before a variant of one already shown, unless it has a warning
+        fresh: list[Judged] = []
+        for item in ranked:
+            new = all(Levenshtein.normalized_distance(item.tags, other.tags) > _SAME_FORM for other in fresh)
+            if new and not (fresh and item.warnings):
+                fresh.append(item)
+        ranked = sorted(ranked, key=lambda item: item not in fresh)
+    original, candidates = sentence.original, []
+    for item in sorted(ranked[: wish.count], key=lambda item: -item.score(weights)):
+        text = original.restore(item.draft.words, item.draft.written)
+        if text != original.text:
+            candidates.append(Candidate(text, item.shape.exemplar, round(item.score(weights), 3), item.warnings))
+    return candidates or [Candidate(original.text, wish.shapes[0].exemplar, 0.0, [UNCHANGED])]

@@ -1,0 +1,70 @@
+"""The interface between `Paraphraser` and a model, and VGVAE's side of it."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Protocol
+
+from paraform.modeling.generation import SearchOptions
+from paraform.text.profanity import PROFANITY
+from paraform.text.restore import Original
+from paraform.text.tokenizer import Vocabulary
+
+
+class Task(NamedTuple):
+    """One sentence to be said in one form. Words are folded."""
+
+    source: Original
+    form_words: Sequence[str]
+    form_tags: Sequence[str]
+    keep: Sequence[Sequence[str]] = ()
+
+
+class Draft(NamedTuple):
+    words: list[str]  # folded
+    log_probability: float  # for each word or token, on average
+    written: Sequence[str] = ()  # words whose capitals the model chose
+
+
+class Weights(NamedTuple):
+    """How drafts are ranked, beside a weight of 1 for the log-probability."""
+
+    kept: float  # for the share of the source's content that is kept
+    added: float  # against the share that is new
+    form: float  # against the edit distance from the exemplar's tags, for each word
+    overlap: float  # against the share of the source's word pairs that are repeated
+    warning: float  # against each warning
+    rule: float  # for a draft whose form was fitted to the source by rule
+
+
+class Writer(Protocol):
+    num_beams: int
+    batch_size: int
+    weights: Weights
+
+    def write(self, tasks: Sequence[Task], options: SearchOptions) -> list[list[Draft]]:
+        """For each task, the drafts that the search finds, with its `keep` phrases and without new profanity."""
+
+
+class VGVAEWriter:
+    num_beams = 5
+    weights = Weights(kept=1.0, added=0.5, form=1.0, overlap=0.5, warning=0.3, rule=0.0)
+
+    def __init__(self, model: Any, tokenizer: Any) -> None:
+        self.model, self.vocabulary = model, Vocabulary(tokenizer)
+        self.batch_size = 48 if model.device.type == "cpu" else 512
+        self.rude = sorted(PROFANITY & self.vocabulary.ids.keys())
+
+    def write(self, tasks: Sequence[Task], options: SearchOptions) -> list[list[Draft]]:
+        vocabulary, device, width = self.vocabulary, self.model.device, options.num_return_sequences
+        sources = [task.source.folded for task in tasks]
+        output = self.model.generate(
+            vocabulary.batch(sources).to(device),
+            exemplar_input_ids=vocabulary.batch(task.form_words for task in tasks).to(device),
+            keep_ids=[[vocabulary.encode(phrase) for phrase in task.keep] for task in tasks],
+            ban_ids=[vocabulary.encode(word for word in self.rude if word not in words) for words in sources],
+            **{**vars(options), "return_dict_in_generate": True},
+        )
+        rows, scores = output.sequences.tolist(), output.sequences_scores.tolist()
+        return [
+            [Draft(vocabulary.decode(rows[row], words), scores[row]) for row in range(first, first + width)]
+            for first, words in zip(range(0, len(rows), width), sources, strict=True)
+        ]
