@@ -106,7 +106,8 @@ class VerbGroup:
 def read_group(found: list[Token]) -> VerbGroup | None:
     """From the verbs and adverbs between a subject and the main verb's complements. None if they do not add up."""
     verbs: list[Token] = []
-    adverbs, negation = [], ""
+    adverbs: list[Token] = []
+    negation = ""
     for word, tag in found:
         if word in ("not", "n't"):
             if negation or adverbs or len(verbs) != 1:  # "really do not" is not "do not really"

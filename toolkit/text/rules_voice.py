@@ -129,7 +129,7 @@ def _active(clause: Clause) -> _Voiced:
     group, rest = clause.group, clause.rest
     if not group or not group.is_passive or group.base in _NO_ACTIVE:
         return
-    found = [(node, agent) for node in rest if (agent := _agent(node))]
+    found = [(node, parts) for node in rest if (parts := _agent(node))]
     if len(found) > 1 or any(node.label == "S" for node in clause.front):
         return
     if found:
