@@ -24,14 +24,22 @@ def run(main: Callable[[], int | None]) -> NoReturn:
         status = main()
         sys.stdout.flush()
     except BrokenPipeError:  # the reader, such as `head`, has all that it wants
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = 0
     except (ValueError, OSError, ImportError) as error:
         if os.environ.get("PARAFORM_TRACEBACK"):
             raise
         print(f"error: {_explain(error)}", file=sys.stderr)
         status = FAILED
+    except (MemoryError, RuntimeError) as error:
+        if type(error).__name__ not in ("MemoryError", "OutOfMemoryError"):  # torch's, which is not imported here
+            raise
+        print("error: Out of memory. Try a smaller --batch-size, fewer beams or another --device.", file=sys.stderr)
+        status = FAILED
     except KeyboardInterrupt:
         print("Interrupted.", file=sys.stderr)
         status = INTERRUPTED
+    try:
+        sys.stdout.flush()
+    except OSError:  # or Python would fail at it again on the way out, with a status of its own
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     sys.exit(status)

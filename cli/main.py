@@ -3,7 +3,6 @@
 from argparse import ArgumentParser
 from collections.abc import Sequence
 from importlib import import_module
-from importlib.util import find_spec
 from typing import NoReturn
 
 from paraform_cli.errors import run
@@ -15,8 +14,6 @@ def build_parser() -> ArgumentParser:
     parser = ArgumentParser(prog="paraform", description=__doc__)
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
     for name in NAMES:
-        if find_spec(f"paraform_cli.{name}") is None:
-            continue
         module = import_module(f"paraform_cli.{name}")
         about = module.__doc__ or ""
         command = commands.add_parser(name, help=about.partition("\n")[0], description=about)
