@@ -32,7 +32,7 @@ def cleft(clause: Clause) -> Rewrites:
         yield "cleft", [("what", "WP"), *tokens(subject, *clause.middle), _be(clause), *tokens(*rest)]
     elif rest and not phrases.has_clause(*rest) and not group.is_passive and words(subject)[0] not in ("this", "that"):
         pronoun = phrases.is_pronoun(subject)
-        if not pronoun or group.verbs[0][1] == "VBD":
+        if not pronoun or group.verbs[0][1] == "VBD" and words(subject) not in (["i"], ["we"]):
             link = ("who", "WP") if pronoun else ("that", "WDT")
             yield "cleft", [_IT, _be(clause), *tokens(subject), link, *group.stated(), *tokens(*rest)]
 

@@ -104,7 +104,7 @@ def to_front(clause: Clause) -> Rewrites:
 
 def to_back(clause: Clause) -> Rewrites:
     front = without_commas(clause.front)
-    if len(front) != 1 or mentions({",", ":", ";", "--", "then"}, *clause.body):
+    if len(front) != 1 or mentions({",", ":", ";", "--", "then", "but"}, *clause.body):
         return
     kind = _moves(front[0]) or ("phrase" if _is_setting(front[0]) else None)
     first = words(front[0])[0]
@@ -157,7 +157,7 @@ def speech_last(clause: Clause) -> Rewrites:
     group = clause.group
     if clause.front or not group or not is_report(clause) or group.negation or len(group.verbs) > 1:
         return
-    if mentions(SCOPED, clause.subject, *clause.middle):
+    if mentions(SCOPED | {"you", "dont", "didnt"}, clause.subject, *clause.middle):
         return
     *link, said = clause.rest[0].children
     inner = read_clause(said.children) if said.label == "S" and words(*link) in ([], ["that"]) else None

@@ -53,6 +53,7 @@ _OFFICIAL = frozenset(
     replace remove install sell announce arrest charge hire fire invite clean serve change test delete review
     reschedule refund renovate demolish evacuate rescue ban launch""".split()
 )
+_LINKING = frozenset("be look seem feel get go come".split())
 _GIVING = frozenset("give send lend hand offer show sell teach award mail owe".split())
 _QUANTIFIERS = SCOPED | {"each", "every", "everyone", "everybody", "own", "such", "what"}
 _WILLING = frozenset("would shall".split())
@@ -187,5 +188,5 @@ def objects(clause: Clause) -> Rewrites:
         personal = is_pronoun(receiver) or head(receiver)[1] == "NNP" and group.base not in ("send", "mail")
         if personal and _movable(first, receiver) and len(words(first)) > 1:
             yield "objects", [*start, *tokens(receiver, first), *end]
-    elif labels(rest[:2]) == ["NP", "PRT"] and _movable(first) and len(words(first)) > 1:
+    elif labels(rest[:2]) == ["NP", "PRT"] and _movable(first) and len(words(first)) > 1 and group.base not in _LINKING:
         yield "objects", [*start, *tokens(second, first), *end]
