@@ -43,7 +43,8 @@ def parse_arguments(argv: Sequence[str] | None) -> Namespace:
     add("--jobs", type=at_least(1, int), default=1, help="rows to train at once")
     add("--output-dir", type=Path, default=Path("runs/ablations"))
     add_file_options(parser)
-    args, args.training = parser.parse_known_args(argv)
+    args, training = parser.parse_known_args(argv)
+    args.training = training
     if clash := [word for word in args.training if word.partition("=")[0] in OURS]:
         parser.error(f"{clash[0]} cannot be given: the rows come from --rows and --seeds, and run for --max-steps")
     return args
