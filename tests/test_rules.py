@@ -76,6 +76,13 @@ CASES = [
         "can you tell me why she went ?",
     ),
     ("modal", said(f"{SHE} (VP (MD must) (VP (VB go)))"), "she has to go ."),
+    ("modal", said(f"{SHE} (VP (VBZ wants) (S (VP (TO to) (VP (VB go)))))"), "she would like to go ."),
+    ("question", said(f"(INTJ (UH Please)) (VP (VB feed) {CATS})"), "could you please feed the cats ?"),
+    (
+        "statement",
+        f"(SBARQ (WHADVP (WRB How)) (SQ (VBP do) (NP (PRP I)) (VP (VB feed) {CATS})) (. ?))",
+        "i would like to know how to feed the cats .",
+    ),
     ("objects", said(f"{WE} (VP (VBD sent) (NP (PRP her)) {CATS})"), "we sent the cats to her ."),
     ("adverb", said(f"{WE} (ADVP (RB quickly)) (VP (VBD fed) {CATS})"), "we fed the cats quickly ."),
     ("please", said(f"(INTJ (UH Please)) (VP (VB feed) {CATS})"), "feed the cats , please ."),
@@ -114,6 +121,13 @@ def test_rewrite(form, tree, expected):
 )
 def test_no_rewrite_where_it_would_be_wrong(form, tree):
     assert made(tree, form) == []
+
+
+def test_a_move_and_a_change_of_voice_combine():
+    assert made(said(f"{DOG} (VP (VBD bit) {CATS} {FRIDAY})"), "passive") == [
+        "the cats were bitten by the dog on friday .",
+        "on friday , the cats were bitten by the dog .",
+    ]
 
 
 def test_damaged_trees_never_raise_and_are_left_as_they_were():

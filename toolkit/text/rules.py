@@ -1,8 +1,10 @@
 """A sentence in other forms, made by rule from its tree. Trees may be wrong, so an unsure rule gives nothing."""
 
+from dataclasses import replace
+
 from paraform.text import rules_focus, rules_links, rules_mood, rules_order, rules_voice, rules_wording
-from paraform.text.rules_clauses import read_clause
-from paraform.text.rules_phrases import THIRD_PERSON, Rewrites, labels, mentions, tokens, words
+from paraform.text.rules_clauses import Clause, read_clause
+from paraform.text.rules_phrases import THIRD_PERSON, Rewrites, labels, mentions, tokens, without_commas, words
 from paraform.text.rules_verbs import is_form
 from paraform.text.trees import Tree
 from paraform.text.words import fold
@@ -21,6 +23,7 @@ _CLAUSE_RULES = (
     rules_focus.possessive,
     rules_wording.adverb,
     rules_wording.modal,
+    rules_wording.idiom,
     rules_focus.cleft,
     rules_mood.question,
 )
@@ -30,6 +33,7 @@ _SENTENCE_RULES = (
     rules_links.subordinate,
     rules_focus.extraposed,
     rules_wording.please,
+    rules_mood.request,
 )
 
 
@@ -97,7 +101,17 @@ def _apply(label: str, nodes: list[Tree], asking: bool) -> Rewrites:
         if clause := read_clause(nodes):
             for rule in _CLAUSE_RULES:
                 yield from rule(clause)
+            yield from _two_changes(clause)
         yield from _inner_voice(nodes)
+
+
+def _two_changes(clause: Clause) -> Rewrites:
+    """A closing clause or phrase moved to the front, with the verb changed as well."""
+    if any(rules_order.to_front(clause)):
+        *kept, last = clause.rest
+        moved = replace(clause, front=[last, Tree(",", word=",")], rest=without_commas(kept))
+        yield from rules_voice.voice(moved)
+        yield from rules_wording.modal(moved)
 
 
 def _mend_past(nodes: list[Tree]) -> None:

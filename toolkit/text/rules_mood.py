@@ -13,6 +13,7 @@ _ASSERTING = frozenset(
 )
 _ABILITIES = frozenset("be believe imagine see hear speak swim ski drive say understand remember feel".split())
 _CAN_YOU_TELL_ME = [("can", "MD"), ("you", "PRP"), ("tell", "VB"), ("me", "PRP")]
+_I_WOULD_LIKE_TO_KNOW = [("i", "PRP"), ("would", "MD"), ("like", "VB"), ("to", "TO"), ("know", "VB")]
 _DO_YOU_KNOW = [("do", "VBP"), ("you", "PRP"), ("know", "VB")]
 
 
@@ -26,6 +27,13 @@ def question(clause: Clause) -> Rewrites:
         return
     if labels(clause.front) in ([], ["PP", ","], ["SBAR", ","]) and not mentions({","}, *clause.body):
         yield "question", clause.opening() + _inverted(tokens(clause.subject), clause.group, tokens(*clause.rest))
+
+
+def request(nodes: list[Tree]) -> Rewrites:
+    """ "Please wait" becomes "Could you please wait?"."""
+    found = tokens(*nodes)
+    if len(found) > 2 and found[0][0] == "please" and found[1][1] == "VB" and not mentions({"do", "feel", ","}, *nodes):
+        yield "question", [("could", "MD"), ("you", "PRP"), *found]
 
 
 def _read_question(nodes: list[Tree]) -> Clause | None:
@@ -81,6 +89,9 @@ def wh_question(nodes: list[Tree]) -> Rewrites:
         if clause.group.base == "be" and len(clause.group.verbs) == 1 and len(words(*clause.body)) > 6:
             return  # a long wait for the verb
         stated = tokens(clause.subject) + clause.group.stated() + tokens(*clause.rest)
+        if words(nodes[0], *clause.middle[:1], clause.subject) in (["how", "do", "i"], ["how", "can", "i"]):
+            action = tokens(*clause.middle[1:], *clause.rest)
+            stated = [("to", "TO"), *action] if len(action) > 1 else stated
     elif group and group.base not in ("be", "do", "have") and nodes[0].label == "WHNP" and "VP" not in labels(rest):
         stated = tokens(nodes[1])
         if words(nodes[0]) == ["who"]:
@@ -91,5 +102,6 @@ def wh_question(nodes: list[Tree]) -> Rewrites:
     else:
         return
     yield "indirect", [*_CAN_YOU_TELL_ME, *asked, *stated]
+    yield "statement", [*_I_WOULD_LIKE_TO_KNOW, *asked, *stated]
     if not mentions({"you", "your"}, *nodes):
         yield "indirect", [*_DO_YOU_KNOW, *asked, *stated]

@@ -1,5 +1,7 @@
 """Moving a clause, a phrase or the report of who spoke to the other end of the sentence."""
 
+import re
+
 from paraform.text import rules_phrases as phrases
 from paraform.text.rules_clauses import Clause, is_verb, read_clause, read_subordinate, whole
 from paraform.text.rules_phrases import COMMA, SCOPED, Rewrites, labels, mentions, tokens, without_commas, words
@@ -185,6 +187,15 @@ def imperative(nodes: list[Tree]) -> Rewrites:
         if _moves(nodes[0]) and not mentions({","}, nodes[-1]):
             yield "clause-last", tokens(*nodes[2:], nodes[0])
     elif words(*nodes[:-1]) in ([], ["please"]):
+        found = tokens(*nodes)
+        if re.match(r"(please )?let (me|us) know if (you|there) [^,]*$", " ".join(words(*nodes))):
+            at = words(*nodes).index("if")
+            yield "clause-first", [*found[at:], COMMA, *found[:at]]
         *kept, last = nodes[-1].children
-        if kept and _moves(last) == "clause" and words(kept[0])[0] not in _ASKING and not phrases.has_clause(*kept[1:]):
+        if (
+            kept
+            and _moves(last) == "clause"
+            and words(kept[0])[0] not in _ASKING | {"let"}
+            and not phrases.has_clause(*kept[1:])
+        ):
             yield "clause-first", [*tokens(last), COMMA, *tokens(*nodes[:-1], *without_commas(kept))]

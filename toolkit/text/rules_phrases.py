@@ -93,7 +93,9 @@ def is_time_phrase(node: Tree) -> bool:
     if node.label == "PP":
         year = found[-1].isdigit() and len(found[-1]) == 4 and len(found) <= 5
         timed = year or is_time(node.children[-1]) and found[-1] not in ("time", "times", *DAYS_FROM_NOW)
-        return timed and found[0] in ("in", "on", "at", "since", "over", "during", "before", "after")
+        if found[0] == "for":  # not "asked for Friday"
+            return timed and len(found) == 3 and found[-1].endswith("s") and tokens(node)[1][1] in ("CD", "JJ")
+        return timed and found[0] in ("in", "on", "at", "since", "over", "during", "before", "after", "within")
     dated = found[0] in ("last", "next", "this", "every", "tomorrow", "yesterday") and len(found) == 2
     return node.label in ("NP", "ADVP") and (dated and is_time(node) or found[-1] == "ago" and found[0] != "long")
 

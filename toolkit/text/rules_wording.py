@@ -45,6 +45,22 @@ def modal(clause: Clause) -> Rewrites:
             yield "modal", [*start, ("will", "MD"), *rest[1:]]
 
 
+def idiom(clause: Clause) -> Rewrites:
+    """ "Would like to" and "want to"; "has not come yet" and "still has not come"."""
+    group, person = clause.group, phrases.person(clause.subject)
+    if not group or not person or group.adverbs or not clause.rest:
+        return
+    start, rest = tokens(*clause.front, clause.subject), tokens(*clause.rest)
+    verbs = [word for word, _ in group.verbs]
+    if group.negation:
+        if rest[-1][0] == "yet" and verbs[0] in ("has", "have") and not mentions({"just", "as", ","}, *clause.rest):
+            yield "adverb", [*start, ("still", "RB"), *group.stated(), *rest[:-1]]
+    elif rest[0] == _TO and verbs == ["would", "like"]:
+        yield "modal", [*start, inflect("want", "VBZ", person), *rest]
+    elif rest[0] == _TO and verbs in (["want"], ["wants"]):
+        yield "modal", [*start, ("would", "MD"), ("like", "VB"), *rest]
+
+
 def adverb(clause: Clause) -> Rewrites:
     group, rest = clause.group, clause.rest
     if not group or group.negation or mentions(SCOPED, *clause.body):
@@ -56,9 +72,16 @@ def adverb(clause: Clause) -> Rewrites:
         yield "phrase-first", [*group.adverbs, COMMA, *subject, *bare.stated(), *tokens(*rest)]
     elif word in _MANNER and plain and len(words(*rest)) <= 6:
         yield "adverb", [*clause.opening(), *subject, *bare.stated(), *tokens(*rest), *group.adverbs]
-    elif not word and plain and len(rest) > 1 and len(words(rest[-1])) == 1 and words(rest[-1])[0] in _MANNER:
+    elif (
+        not word
+        and plain
+        and len(rest) + group.is_passive > 1
+        and rest
+        and len(words(rest[-1])) == 1
+        and words(rest[-1])[0] in _MANNER
+    ):
         moved = replace(group, adverbs=tuple(tokens(rest[-1])))
-        if tokens(*rest[:-1])[-1][1] != "RB":
+        if tokens(*clause.middle, *rest[:-1])[-1][1] != "RB":
             yield "adverb", [*clause.opening(), *subject, *moved.stated(), *tokens(*rest[:-1])]
 
 
