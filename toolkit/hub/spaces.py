@@ -53,7 +53,7 @@ def stage_space(name: str, repo_id: str, stage: Path) -> None:
     if name == "tree_edit":
         install = _install_command(repo_id, wheel)
         header = SpaceCard(texts["README.md"]).data
-        header.title, header.tags = "Tree edit distance", ["evaluate", "metric"]
+        header["title"], header["tags"] = "Tree edit distance", ["evaluate", "metric"]
         header["short_description"] = "How far apart two sentences' syntax is"
         texts["README.md"] = f"---\n{header.to_yaml()}\n---\n\n" + _METRIC_CARD.format(install=install, repo_id=repo_id)
         texts["app.py"] = texts["app.py"].replace('"paraform.space.demo"', '"paraform.space.metric"')
