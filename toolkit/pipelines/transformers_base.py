@@ -16,8 +16,11 @@ _ROWS_AT_ONCE = 1024
 class TextPipeline(Pipeline):
     """A subclass gives `engine`, whose `run` takes what `preprocess` returns."""
 
-    _load_tokenizer = True
-    _load_processor = _load_image_processor = _load_video_processor = _load_feature_extractor = False
+    _load_tokenizer: Any = True
+    _load_processor: Any = False
+    _load_image_processor: Any = False
+    _load_video_processor: Any = False
+    _load_feature_extractor: Any = False
 
     row_options: ClassVar[tuple[str, ...]]  # these may differ from row to row
     call_options: ClassVar[tuple[str, ...]]

@@ -19,6 +19,9 @@ class ParaphrasePipeline(TextPipeline):
         from paraform.pipelines.paraphraser import Paraphraser
 
         super().__init__(*args, **kwargs)
+        kind = self.model.config.model_type
+        if kind != "vgvae" and not hasattr(self.model, "peft_config"):
+            raise ValueError(f"A {kind} model cannot paraphrase. Give a VGVAE, or a rewriter's adapter (needs peft).")
         self.engine = Paraphraser(self.model, self.tokenizer)
 
     def preprocess(self, input_: Any, **options: Any) -> Any:
