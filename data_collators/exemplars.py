@@ -75,8 +75,10 @@ class ExemplarMaker:
         for size in range(len(symbols) - 1, min(3, len(symbols) - 1) - 1, -1):
             places = self.by_outline.get(symbols[:size] + symbols[-1:], ())
             if len(places) >= _TRIES:
-                drawn = [rng.choice(places) for _ in range(2)]
-                return self._sentence(min(drawn, key=lambda place: abs(len(self.tags[place]) - len(target.tags))))
+                drawn = [rng.choice(places) for _ in range(3)]
+                place = min(drawn, key=lambda place: abs(len(self.tags[place]) - len(target.tags)))
+                if len(self.tags[place]) <= 1.3 * len(target.tags) + 4:  # a longer one would widen the whole batch
+                    return self._sentence(place)
         return self.noised(target, rng)
 
     def _near(self, length: int) -> tuple[list[int], list[str]]:

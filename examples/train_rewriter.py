@@ -33,7 +33,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     add("--base-model", default="facebook/bart-base", help="a Hub id or a folder")
     add("--rank", type=at_least(1, int), default=16, help="of the adapter on each linear layer")
     args = parse_pair_arguments(arguments, argv, SAMPLE)
-    accelerator = start(args)
+    accelerator = start(args, large=True)
 
     parts = load_parts(args, str(accelerator.device), raw=True)
     dev_sets = load_dev_sets(args, parts)

@@ -85,7 +85,8 @@ class Copier(nn.Module):
         copied = ((scores - best).exp() @ same).clamp(min=1e-30).log() + best  # a word's positions, summed
         index = source.ids[:, None].expand_as(scores)
         logits = logits.float()
-        return logits.scatter_(-1, index, torch.logaddexp(logits.gather(-1, index), copied)).log_softmax(-1)
+        logits.scatter_(-1, index, torch.logaddexp(logits.gather(-1, index), copied))
+        return logits.log_softmax(-1) if logits.requires_grad else torch.log_softmax(logits, -1, out=logits)
 
     def nll(self, logits: Tensor, scores: Tensor, source: CopySource, targets: Tensor) -> Tensor:
         """[batch, time], equal to what `log_probs` gives. `logits` has rows only for targets that are not padding."""

@@ -161,15 +161,19 @@ class Paraphraser:
             result.candidates = _joined(segments, ranked)
         return results
 
+    def _tags(self, sentences: Iterable[tuple[str, ...]]) -> dict[tuple[str, ...], list[str]]:
+        distinct = list(dict.fromkeys(sentences))
+        return dict(zip(distinct, self._parser.tag(list(map(list, distinct))), strict=True))
+
     def _plan(self, sentences: Sequence[Sentence], pool: Pool | None, n: int | None) -> None:
         trees = self._parser.parse([sentence.original.folded for sentence in sentences])
         for sentence, tree in zip(sentences, trees, strict=True):
             sentence.tree = tree
         exemplars = [exemplars_of(sentence, pool) for sentence in sentences]
-        words = {text: folded_words(text) for texts in exemplars for text in texts}
-        tags = dict(zip(words, self._parser.tag(list(words.values())), strict=True))
+        words = {text: tuple(folded_words(text)) for texts in exemplars for text in texts}
+        tags = self._tags(words.values())
         for sentence, texts in zip(sentences, exemplars, strict=True):
-            wishes = [like(sentence.tree, Shape(words[text], tags[text], text), n or 1) for text in texts]
+            wishes = [like(sentence.tree, Shape(words[text], tags[words[text]], text), n or 1) for text in texts]
             wishes += [from_stock(sentence, name, n or 1) for name in sentence.request.forms]
             sentence.wishes = wishes or [from_stock(sentence, None, n or _DEFAULT_FORMS)]
 
@@ -190,10 +194,11 @@ class Paraphraser:
         drafts = [
             (place, shape, draft)
             for (place, shape), task, own in zip(places, tasks, written, strict=True)
-            for draft in own
+            for draft in own + [Draft(list(shape.words), self._writer.rule_log_probability)] * shape.by_rule
             if is_usable(draft, task.source.folded)
         ]
         judged: list[list[Judged]] = [[] for _ in wishes]
-        for (place, shape, draft), tags in zip(drafts, self._parser.tag([d.words for _, _, d in drafts]), strict=True):
-            judged[place].append(judge(*wishes[place], shape, draft, tags))
+        tags = self._tags(tuple(draft.words) for _, _, draft in drafts)
+        for place, shape, draft in drafts:
+            judged[place].append(judge(*wishes[place], shape, draft, tags[tuple(draft.words)]))
         return judged

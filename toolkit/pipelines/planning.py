@@ -20,6 +20,7 @@ from paraform.text.words import check_sentence, folded_words
 
 MAX_TEXT = 1_000_000
 MAX_EXEMPLARS = 100
+_PLACE_COST = 0.1  # the stock's choices come in order of how natural they are
 
 
 class Shape(NamedTuple):
@@ -30,6 +31,7 @@ class Shape(NamedTuple):
     exemplar: str  # to show
     wanted: "Shape | None" = None  # the user's exemplar, where this is the source's own words in that form
     by_rule: bool = False
+    cost: float = 0.0  # taken from its drafts' scores
 
 
 class Wish(NamedTuple):
@@ -103,7 +105,10 @@ def from_stock(sentence: Sentence, name: str | None, count: int) -> Wish:
     tree = sentence.tree
     chosen = choose_exemplars(tree, name, count + 1)
     enough = sum(exemplar.by_rule for exemplar in chosen) >= count
-    shapes = [Shape(e.words, e.tags, e.text, by_rule=e.by_rule) for e in (chosen[:count] if enough else chosen)]
+    shapes = [
+        Shape(exemplar.words, exemplar.tags, exemplar.text, by_rule=exemplar.by_rule, cost=_PLACE_COST * place)
+        for place, exemplar in enumerate(chosen[:count] if enough else chosen)
+    ]
     if not shapes or not enough and name is None:  # other words in the same form are better than nothing
         shapes[count:] = [Shape(tree.words(), tree.tags(), sentence.original.text)]
     return Wish(shapes, count, name, chosen_by_user=name is not None)

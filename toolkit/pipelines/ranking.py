@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from itertools import pairwise
+from operator import mul
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
@@ -31,7 +32,7 @@ class Judged(NamedTuple):
     features: Weights  # each signed so that more is better
 
     def score(self, weights: Weights) -> float:
-        return self.draft.log_probability + sum(w * value for w, value in zip(weights, self.features, strict=True))
+        return self.draft.log_probability - self.shape.cost + sum(map(mul, weights, self.features))
 
 
 def _essence(words: Sequence[str]) -> tuple[str, ...]:
@@ -43,7 +44,7 @@ def is_usable(draft: Draft, source: Sequence[str]) -> bool:
     if draft.log_probability == -math.inf or len(draft.words) > MAX_WORDS:
         return False
     essence = _essence(draft.words)
-    rude = any(is_profane(word) and word not in source for word in draft.words)
+    rude = any(map(is_profane, set(draft.words).difference(source)))
     return any(map(is_word, essence)) and essence != _essence(source) and not rude
 
 

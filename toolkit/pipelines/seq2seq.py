@@ -1,5 +1,6 @@
 """Any of transformers' sequence-to-sequence models as a `Stepper`, so that it runs under our search."""
 
+import inspect
 from typing import Any
 
 import torch
@@ -16,6 +17,8 @@ class Seq2SeqStepper(Stepper):
         self.model, self.mask, self.opening = model, attention_mask, opening
         self.states = model.get_encoder()(input_ids=input_ids, attention_mask=attention_mask).last_hidden_state
         self.past: Any = None
+        # transformers renamed this argument within the versions that we support.
+        self.cache_name = "cache" if "cache" in inspect.signature(model.forward).parameters else "past_key_values"
 
     def _spread(self, index: Tensor) -> None:
         self.states, self.mask = self.states[index], self.mask[index]
@@ -31,10 +34,10 @@ class Seq2SeqStepper(Stepper):
             encoder_outputs=BaseModelOutput(self.states),
             attention_mask=self.mask,
             decoder_input_ids=inputs,
-            past_key_values=self.past,
             use_cache=True,
+            **{self.cache_name: self.past},
         )
-        self.past = output.past_key_values
+        self.past = output[self.cache_name]
         return output.logits[:, -1].float().log_softmax(-1).unflatten(0, tokens.shape)
 
     def select(self, rows: Tensor, beams: Tensor, before: tuple[int, int]) -> None:

@@ -1,5 +1,6 @@
 """The interface between `Paraphraser` and a model, and VGVAE's side of it."""
 
+import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Protocol
 
@@ -39,6 +40,7 @@ class Writer(Protocol):
     num_beams: int
     batch_size: int
     weights: Weights
+    rule_log_probability: float  # what a rule's own rewrite counts as, when it competes with the model's drafts
 
     def write(self, tasks: Sequence[Task], options: SearchOptions) -> list[list[Draft]]:
         """For each task, the drafts that the search finds, with its `keep` phrases and without new profanity."""
@@ -51,6 +53,8 @@ class VGVAEWriter:
     def __init__(self, model: Any, tokenizer: Any) -> None:
         self.model, self.vocabulary = model, Vocabulary(tokenizer)
         self.batch_size = 48 if model.device.type == "cpu" else 512
+        # The paper's decoders are there to be studied, so no rule's text stands in for theirs.
+        self.rule_log_probability = -0.3 if model.network.copies else -math.inf
         self.rude = sorted(PROFANITY & self.vocabulary.ids.keys())
 
     def write(self, tasks: Sequence[Task], options: SearchOptions) -> list[list[Draft]]:

@@ -39,13 +39,18 @@ class Job:
     score_name: str
 
 
-def start(args: Namespace) -> Accelerator:
+def _best_precision(large: bool) -> str:
+    """On a CPU, bf16 pays only for large matrices, and without native support it is far slower than fp32."""
+    if torch.cuda.is_available():
+        return "bf16" if torch.cuda.is_bf16_supported(False) else "fp16"
+    capabilities = getattr(torch.cpu, "get_capabilities", dict)()
+    return "bf16" if large and (capabilities.get("avx512_bf16") or capabilities.get("amx_bf16")) else "no"
+
+
+def start(args: Namespace, large: bool = False) -> Accelerator:
     """Call this first: it seeds the model's initial weights."""
-    precision = args.mixed_precision
-    if precision == "auto":  # without native support, bf16 is far slower than fp32
-        precision = "no" if not torch.cuda.is_available() else "bf16" if torch.cuda.is_bf16_supported(False) else "fp16"
     accelerator = Accelerator(
-        mixed_precision=precision,
+        mixed_precision=_best_precision(large) if args.mixed_precision == "auto" else args.mixed_precision,
         log_with=args.report_to or None,
         project_dir=str(Path(args.output_dir) / STATE_FILE.parent),
         kwargs_handlers=[DistributedDataParallelKwargs(find_unused_parameters=True)],
