@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from paraform.text.checks import review
@@ -47,6 +49,9 @@ def check(source, output, keep=()):
         ("The dog chased the cat.", "It was the dog that chased the cat."),
         ("The dog chased the cat.", "It was the cat that the dog chased."),
         ("The storm closed the bridge.", "The bridge closed in the storm."),
+        ("Ana bought a cat yesterday.", "Yesterday Ana bought a cat."),
+        ("The dog bit the cat in Oslo.", "The cat in Oslo was bitten by the dog."),
+        ("Ana said that it snowed.", "According to Ana, it snowed."),
         ("Ana met Tom.", "Tom met Ana."),
         ("We cancelled because it snowed.", "Because it snowed, we cancelled."),
         ("We cancelled because it snowed.", "It snowed, so we cancelled."),
@@ -82,7 +87,19 @@ def test_a_faithful_rewrite_has_no_warning(source, output):
         ("We may go.", "We must go.", '"must" was added'),
         ("We won't go.", "We did not go.", '"will" was lost'),
         ("We stayed because it snowed.", "We stayed if it snowed.", '"because" was lost'),
+        ("We ate before Ana left.", "We ate. Ana left.", '"before" was lost'),
+        ("According to Ana, we left.", "According Ana, we left.", 'wrong at "according Ana"'),
         ("Why did Ana go?", "When did Ana go?", 'from "why" to "when"'),
+        ("Ana did not pay the fee.", "Ana was not pay the fee.", 'wrong at "was not pay"'),
+        ("Ana bought the cat.", "Did Ana bought the cat?", 'wrong at "did Ana bought"'),
+        ("They have paid.", "They has paid.", 'wrong at "they has"'),
+        ("We left because it snowed.", "It snowed, we left because.", 'wrong at "left because."'),
+        ("It snowed, but we left.", "But it snowed, we left.", 'wrong at "but it"'),
+        ("We ate before Ana left.", "Ana left, we ate before Ana.", 'wrong at "before Ana"'),
+        ("We bought the cat.", "The cat we bought.", 'wrong at "we bought"'),
+        ("The dog bit the cat.", "The dog bit cat.", 'missing before "cat"'),
+        ("We flew from Oslo.", "We flew Oslo.", '"from" may have lost'),
+        ("Ana said that it snowed.", "Ana, it snowed.", 'missing: "said"'),
         ("The train left.", "The train left the train.", 'repeated: "train"'),
     ],
 )
@@ -123,6 +140,18 @@ def test_a_term_to_keep_must_be_there_whole():
 def test_shares_of_content_go_by_stem():
     result = check("The dogs bit the red cats.", "A cat was bitten by a dog in the garden of the school.")
     assert (result.kept_content, result.added_content) == (3 / 4, 2 / 5)
+
+
+def test_any_words_and_tags_can_be_reviewed():
+    chance = random.Random(0)
+    words, tags = [*TAGS, "as", "due", "cat", "Ana", "'s", "only"], [*LEXICON, "NN", "NNS", "POS", "VBG"]
+    for _ in range(1000):
+        source = Original(" ".join(chance.choices(words, k=chance.randint(1, 8))))
+        output = [word.lower() for word in chance.choices(words, k=chance.randint(0, 8))]
+        source_tags = chance.choices(tags, k=len(source.folded))
+        result = review(source, source_tags, output, chance.choices(tags, k=len(output)))
+        assert 0 <= result.kept_content <= 1 and 0 <= result.added_content <= 1
+        assert review(source, source_tags, source.folded, source_tags).warnings == [], source.text
 
 
 def test_an_empty_rewrite_keeps_nothing():

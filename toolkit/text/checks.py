@@ -1,28 +1,24 @@
 """Warnings about a rewrite that may not mean what its source does."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 from paraform.text import roles
+from paraform.text.checks_structure import structure_warnings
 from paraform.text.lexicon import is_common, is_number, is_proper, stem
+from paraform.text.reading import Reading
 from paraform.text.restore import Original
 from paraform.text.senses import (
-    ASKING,
     DENIALS,
-    FORCES,
-    LIGHT,
     LINKS,
     NEGATIVE_PREFIXES,
     OPPOSITES,
     PLAIN_LINKS,
     QUESTION_WORDS,
 )
-from paraform.text.tags import HAVE, NEGATIONS, SUBORDINATORS, is_content
 from paraform.text.words import folded_words
 
-_BREAKS = SUBORDINATORS | {",", ";", "but", "so"}
 _SWAPS = {
     "cause": "Cause and effect may be swapped.",
     "condition": "The condition and its result may be swapped.",
@@ -38,48 +34,9 @@ class Review:
     roles_swapped: bool
 
 
-class _Reading:
-    """What the checks compare, for one sentence."""
-
-    def __init__(self, words: Sequence[str], tags: Sequence[str]) -> None:
-        self.line = f" {' '.join(words)} "
-        if frame := ASKING.match(self.line, 1):
-            words, tags = words[frame[0].count(" ") :], tags[frame[0].count(" ") :]
-        self.words, self.tags = words, tags
-        self.stems = {stem(word): word for word in words}
-        content = [word for word in words if _carries_content(word)]
-        self.counts = Counter(map(stem, content))
-        self.persons = {roles.PERSONS[word]: word for word in reversed(words) if word in roles.PERSONS}
-        self.verbs, self.links = roles.verb_sides(words, tags), roles.link_sides(words, tags)
-        self.attachments = roles.attachments(words, tags)
-        self.negations, self.negated = self._negations()
-        self.forces = {force: word for word in words for force in FORCES.get(word, ())}
-        for index in range(len(words) - 1):
-            if words[index + 1] == "to" and words[index] in HAVE | {"got", "going"}:
-                self.forces["future" if words[index] == "going" else "obligation"] = f"{words[index]} to"
-        self.asks = "?" in words or bool(frame)
-        self.orders = "please" in words or bool(tags) and tags[0] == "VB" and not self.asks
-
-    def _negations(self) -> tuple[int, set[str]]:
-        """How many there are, and the content of the clauses that hold them."""
-        count, negated, start, found = 0, set(), 0, False
-        for index, word in enumerate([*self.words, ","]):
-            if word in _BREAKS:
-                negated |= set(map(stem, self.words[start:index])) & self.counts.keys() if found else set()
-                start, found = index, False
-            elif word in NEGATIONS and word != "nor" and "only" not in self.words[index + 1 : index + 2]:
-                count, found = count + 1, True
-        return count, negated
-
-
-@lru_cache(50_000)
-def _carries_content(word: str) -> bool:
-    return is_content(word) and word not in LIGHT and word not in NEGATIONS
-
-
 @lru_cache(256)
-def _read_source(words: tuple[str, ...], tags: tuple[str, ...]) -> _Reading:
-    return _Reading(words, tags)
+def _read_source(words: tuple[str, ...], tags: tuple[str, ...]) -> Reading:
+    return Reading(words, tags)
 
 
 @lru_cache(256)
@@ -95,7 +52,7 @@ def _prefixed(word: str, other: str) -> bool:
     return len(other) > 3 and word.endswith(other) and word.removesuffix(other) in NEGATIVE_PREFIXES
 
 
-def _polarity(old: _Reading, new: _Reading) -> Iterator[str]:
+def _polarity(old: Reading, new: Reading) -> Iterator[str]:
     gone = [word for key, word in old.stems.items() if key not in new.stems]
     come = [word for key, word in new.stems.items() if key not in old.stems]
     flips = [
@@ -113,7 +70,7 @@ def _polarity(old: _Reading, new: _Reading) -> Iterator[str]:
         yield "A negation was added." if change > 0 else "A negation was lost."
 
 
-def _stance(old: _Reading, new: _Reading) -> Iterator[str]:
+def _stance(old: Reading, new: Reading) -> Iterator[str]:
     """Who speaks, how surely, and how the clauses hang together."""
     request = old.orders and (new.asks or "you" in new.persons) or new.orders and (old.asks or "you" in old.persons)
     free = {"you"} if request else set()
@@ -143,7 +100,7 @@ def _stance(old: _Reading, new: _Reading) -> Iterator[str]:
         yield f'The question changed from "{old.words[0]}" to "{new.words[0]}".'
 
 
-def _swaps(old: _Reading, new: _Reading) -> Iterator[str]:
+def _swaps(old: Reading, new: Reading) -> Iterator[str]:
     if verb := roles.swapped(old.verbs, new.verbs):
         yield f'Who does what may be swapped around "{new.stems[verb]}".'
     if link := roles.swapped(old.links, new.links, both=True):
@@ -160,7 +117,7 @@ def review(
     source: Original, source_tags: Sequence[str], words: Sequence[str], tags: Sequence[str], keep: Sequence[str] = ()
 ) -> Review:
     """Compare folded `words` with their source. Tags are Penn tags, and `keep` holds terms as the user wrote them."""
-    old, new = _read_source(tuple(source.folded), tuple(source_tags)), _Reading(words, tags)
+    old, new = _read_source(tuple(source.folded), tuple(source_tags)), Reading(words, tags)
     warnings = []
     missing = [
         phrase
@@ -193,6 +150,7 @@ def review(
     elif len(gone) > 1:
         warnings.append(f"Check the new wording: {_quoted(gone)} became {_quoted(come)}.")
     warnings += _stance(old, new)
+    warnings += structure_warnings(old, new, source)
     if repeated := [new.stems[key] for key, count in new.counts.items() if count > max(1, old.counts[key])]:
         warnings.append(f"A word is repeated: {_quoted(source.written([word]) for word in repeated)}.")
     return Review(warnings, 1 - len(lost) / max(1, len(old.counts)), len(added) / max(1, len(new.counts)), bool(swaps))

@@ -12,6 +12,7 @@ MONTHS = frozenset(
     jan. feb. aug. sep. sept. oct. nov. dec. jan feb mar apr jun jul aug sep sept oct nov dec""".split()
 )
 WEEKDAYS = frozenset("monday tuesday wednesday thursday friday saturday sunday".split())
+TIMES = frozenset("today tomorrow tonight yesterday day week month year morning afternoon evening night".split())
 NUMBER_WORDS = {
     word: str(value)
     for value, word in [
@@ -81,5 +82,6 @@ def stem(word: str) -> str:
         return NUMBER_WORDS.get(word) or word.replace(",", "")
     found = lemmas(word)
     base = next((found[part][0] for part in ("VERB", "NOUN", "ADJ") if part in found), word)
+    base = "say" if base in ("tell", "accord", "according") else base
     base = regex.sub(r"(?<=.{3})(?:ation|ment|ion|ness|ally|ly|ing|ed|al|(?<!s)s)$", "", base.replace("iz", "is"))
     return regex.sub(r"(?<=..)(?:ate?|[eiy]|(?<=(\w))\1)$", "", base)

@@ -4,6 +4,8 @@ Words with a common innocent sense (hell, cock, prick, chink, tit, dyke, hoe, Di
 filters training rows.
 """
 
+from functools import lru_cache
+
 import regex
 
 from paraform.text.words import fold
@@ -44,6 +46,7 @@ PROFANITY = frozenset(
 _INNOCENT = frozenset(["honky-tonk", "spic-and-span"])
 
 
+@lru_cache(50_000)
 def is_profane(word: str) -> bool:
     """In any case, and also as a part of a compound such as "big-ass"."""
     word = word.lower() if word.isalpha() else fold(word)

@@ -1,9 +1,10 @@
 """Who does what to whom, and what leads to what, as far as tags can tell. Words are folded, and tags are Penn tags."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Set
 from itertools import combinations
 
-from paraform.text.lexicon import is_number, stem
+from paraform.text.grammar import has_clause
+from paraform.text.lexicon import TIMES, WEEKDAYS, is_number, stem
 from paraform.text.tags import BE, DO, HAVE, SUBORDINATORS, is_content
 
 PERSONS = {
@@ -24,6 +25,9 @@ Sides = dict[str, tuple[set[str], set[str]]]
 _AUXILIARIES = BE | HAVE | DO | {"get", "gets", "got"}
 _NOUN_PHRASE = frozenset("DT PDT PRP PRP$ NN NNS NNP NNPS CD POS $ JJ JJR JJS HYPH FW RP".split())
 _MUTUAL = frozenset(map(stem, "meet marry match resemble equal join".split()))
+_TIMES = frozenset(map(stem, [*TIMES, *WEEKDAYS, "last", "next"]))
+_GIVING = frozenset(map(stem, "give send show lend offer tell pay sell buy bring hand email write owe".split()))
+_REWORDED = frozenset("by that as than so whether like over up down out off".split())  # other forms do without them
 # Whether the clause that follows is the first side.
 _LINKS = {"because": ("cause", True), "since": ("cause", True), "due": ("cause", True), "as": ("cause", True)}
 _LINKS |= {"so": ("cause", False), "therefore": ("cause", False), "why": ("cause", False)}
@@ -61,12 +65,15 @@ def _subject(words: Sequence[str], tags: Sequence[str], verb: int) -> tuple[set[
     return _stems(found), be
 
 
-def _phrase(words: Sequence[str], tags: Sequence[str], start: int) -> set[str]:
+def _phrase(words: Sequence[str], tags: Sequence[str], start: int, of_verb: bool = False) -> set[str]:
+    """The stems of the noun phrase at `start`."""
     end = start
     while end < len(words) and tags[end] in _NOUN_PHRASE:
+        if not of_verb and end > start and tags[end] in ("DT", "PRP") and tags[end - 1][0] in "NC":
+            break
         end += 1
-    clause = end < len(words) and tags[end] in ("VBD", "VBZ", "VBP", "MD")  # "said Ana left" has no object
-    return set() if clause and words[start - 1] != "by" else _stems(words[start:end])
+    clause = of_verb and end < len(words) and tags[end] in ("VBD", "VBZ", "VBP", "MD")  # "said Ana left"
+    return set() if clause else _stems(words[start:end])
 
 
 def verb_sides(words: Sequence[str], tags: Sequence[str]) -> Sides:
@@ -76,7 +83,7 @@ def verb_sides(words: Sequence[str], tags: Sequence[str]) -> Sides:
         if not tag.startswith("VB") or word in _AUXILIARIES or stem(word) in _MUTUAL:
             continue
         subject, be = _subject(words, tags, index)
-        target = _phrase(words, tags, index + 1)
+        subject, target = subject - _TIMES, _phrase(words, tags, index + 1, of_verb=True) - _TIMES
         by = next((i for i in range(index + 1, len(words)) if words[i] == "by" or tags[i].startswith("VB")), 0)
         by = by if words[by] == "by" else 0
         if tag in ("VBN", "VBD") and be or tag == "VBN" and by == index + 1:
@@ -107,6 +114,8 @@ def _joins(words: Sequence[str], tags: Sequence[str], index: int) -> bool:
     """Whether a word of many uses links two events here."""
     if words[index] == "due":
         return list(words[index + 1 : index + 2]) == ["to"]
+    if words[index] == "as" and "as" not in words[index + 1 :] and has_clause(tags[index:]):
+        return True
     opens = not index or words[index - 1] in (",", "and") or words[index] == "once"
     return opens and index + 1 < len(words) and tags[index + 1] in _NOUN_PHRASE | {"EX", "UH", "VB"}
 
@@ -126,7 +135,7 @@ def attachments(words: Sequence[str], tags: Sequence[str]) -> dict[str, set[str]
     """What each preposition governs, and what each number counts."""
     found: dict[str, set[str]] = {}
     for index, (word, tag) in enumerate(zip(words, tags, strict=True)):
-        if tag in ("IN", "TO") or is_number(word):
+        if tag in ("IN", "TO") and words[index - 1] != "according" or is_number(word):
             found.setdefault(word, set()).update(_phrase(words, tags, index + 1))
     return found
 
@@ -137,4 +146,17 @@ def exchanged(source: dict[str, set[str]], output: dict[str, set[str]]) -> tuple
     for one, other in combinations(moved, 2):
         if (source[one] - source[other]) & output[other] and (source[other] - source[one]) & output[one]:
             return one, other
+    return None
+
+
+def detached(source: dict[str, set[str]], output: dict[str, set[str]], stems: Set[str]) -> str | None:
+    """A preposition whose object is still among the output's `stems`, but is now governed by nothing."""
+    governed = set().union(*output.values())
+    for word, own in source.items():
+        if word in _REWORDED or word in SUBORDINATORS or is_number(word) or not own or not own <= stems:
+            continue
+        if word != "to" and output.get(word) == set():  # the tags failed, or the slip is one of grammar
+            continue
+        if not own & governed and (word in output or not (word == "of" or word in ("to", "for") and stems & _GIVING)):
+            return word
     return None

@@ -19,8 +19,8 @@ DENIALS = frozenset(
 )
 # They come and go with the form of a sentence.
 LIGHT = frozenset(
-    """according actually really quite thing things one ones get gets got getting going fact case reason happen happens
-    happened true order however therefore thus due despite spite result say says said tell told well own still now
+    """actually really quite thing things one ones get gets got getting going fact case reason happen happens
+    happened true order however therefore thus due despite spite result well own still now
     able need needs ought maybe perhaps possible possibly someone something yes whom upon whilst till""".split()
 )
 FORCES = _classes(
@@ -32,13 +32,16 @@ FORCES = _classes(
 LINKS = _classes(
     cause="because since as so therefore thus due why reason result hence thanks caused for given",
     condition="if unless when whenever provided whether once otherwise case",
+    time="before after until till when once then first later earlier prior following by",
     contrast="but although though yet however despite spite while whereas still",
 )
 # Those of the above that always mean it.
-PLAIN_LINKS = frozenset("because therefore if unless but although though however despite whereas".split())
+PLAIN_LINKS = frozenset(
+    "because therefore if unless but although though however despite whereas before after until".split()
+)
 # What makes a question indirect, in folded words joined by spaces.
 ASKING = regex.compile(
-    r"(?:(?:can|could|would) you (?:please )?(?:tell me|explain)|(?:please )?tell me|do you know|i wonder"
+    r"(?:(?:can|could|would) you (?:please )?(?:tell me|explain)|do you know|i wonder"
     r"|i (?:(?:would|'d) like|want) to know) (?:(?:if|whether) |(?=(?:wh(?:o|at|y|en|ere|ich|ose)|how) ))"
 )
 QUESTION_WORDS = frozenset("who why when where how".split())
