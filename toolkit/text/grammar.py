@@ -105,7 +105,8 @@ def has_clause(tags: Sequence[str]) -> bool:
 
 def clause_openers(words: Sequence[str], tags: Sequence[str]) -> set[str]:
     """Words such as "unless" that are followed by a clause of their own."""
-    found, opened = set(), []
+    found: set[str] = set()
+    opened: list[str] = []
     for word, tag in zip(words, tags, strict=True):
         if tag in _FINITE or tag in ("VBG", "VBN") or word in ("i", "you", "he", "she", "we", "they"):
             found.update(opened)
