@@ -12,6 +12,7 @@ from paraform.configuration.configuration_base import PAD, UNKNOWN
 from paraform.configuration.configuration_neural_editor import NeuralEditorConfig
 from paraform.data.neighbours_corpus import EditCorpus, read_corpus
 from paraform.data_collators.neural_editor import NeuralEditorCollator
+from paraform.data.vectors import copy_vectors, read_vectors
 from paraform.modeling.copying import TiedOutput
 from paraform.modeling.distributions import gaussian_kl, sample_gaussian
 from paraform.modeling.generation import SearchOptions, generate_words
@@ -25,7 +26,7 @@ from paraform.training.batches import Part
 from paraform.training.loop import Job, start, train
 from paraform_cli.errors import run
 from paraform_cli.options import file_options
-from paraform_cli.training import training_arguments
+from paraform_cli.training import add_model_arguments, training_arguments
 
 CODE_SIZE = 32
 # Without these two, the decoder learns to ignore the code.
@@ -92,12 +93,20 @@ def main() -> None:
     arguments = training_arguments(__doc__, "sentence-vae", batch_size=128, evaluations=1)
     arguments.add_argument("--train-file", required=True)
     arguments.add_argument("--dev-file", required=True)
+    add_model_arguments(arguments, ["language-model"], "language-model")
     args = arguments.parse_args()
+    if args.init_from:
+        raise ValueError("This baseline is always trained from nothing: leave out --init-from.")
     accelerator, corpus = start(args), EditCorpus()
     places, dev = (corpus.add(read_corpus(path, file_options(args))) for path in (args.train_file, args.dev_file))
-    tokenizer, num_words = train_tokenizer(corpus.count_words(places), NeuralEditorConfig.vocab_size)
-    config = NeuralEditorConfig.from_preset("language-model", vocab_size=len(tokenizer), num_words=num_words)
-    model, collator = SentenceVAE(config), NeuralEditorCollator(config, Vocabulary(tokenizer), corpus)
+    changes = dict(args.set)
+    size = NeuralEditorConfig.from_preset(args.preset, **changes).vocab_size
+    tokenizer, num_words = train_tokenizer(corpus.count_words(places), size)
+    changes |= {"vocab_size": len(tokenizer), "num_words": num_words}
+    config, vocabulary = NeuralEditorConfig.from_preset(args.preset, **changes), Vocabulary(tokenizer)
+    model, collator = SentenceVAE(config), NeuralEditorCollator(config, vocabulary, corpus)
+    if args.glove:
+        copy_vectors(read_vectors(args.glove, args.encoding), vocabulary.ids, [model.words.weight])
     rows = Dataset.from_dict({"sentence": places, "length": [len(corpus.sentences[place]) for place in places]})
     batch = collator([{"sentence": place} for place in dev[:500]], random.Random(0))["labels"].to(accelerator.device)
 

@@ -117,7 +117,7 @@ def test_the_experiments_run_from_training_to_tables(capsys):
             "editor_likelihoods", *files, "--test-file=held.txt", f"--model={name}", f"--output={name}.json"
         )
         assert script("editor_generations", *drawing, f"--model={name}", f"--output={name}.drawn") == 0
-    assert script("editor_sentence_vae", *files, "--max-steps=1", "--batch-size=4", "--output-dir=vae") == 0
+    assert script("editor_sentence_vae", *TINY, *files, "--output-dir=vae") == 0
     assert script("editor_generations", *drawing, "--model=vae", "--vae", "--output=vae.drawn") == 0
     capsys.readouterr()
     models = ["--language-model=language-model.json", "--editor=paper.json"]
