@@ -19,6 +19,7 @@ def launch(page: gr.Blocks, host: str | None = None, port: int | None = None) ->
         prevent_thread_lock=True,
         max_file_size=1,  # nothing here takes a file
         footer_links=[],
+        run_history=False,
         theme=theme.set(block_info_text_color="*neutral_500"),
         css=(files("paraform.space") / "style.css").read_text(encoding="utf-8"),
     )
