@@ -90,15 +90,13 @@ def _sentence(args: Namespace) -> None:
 
 
 def _file(args: Namespace) -> int | None:
-    from accelerate import PartialState
-
     from paraform.data.outputs import digest, refuse_to_overwrite
-    from paraform.pipelines.bulk import Runner, paraphrase_file
+    from paraform.pipelines.bulk import Runner, paraphrase_file, processes
     from paraform.pipelines.bulk_input import Entries
     from paraform.pipelines.bulk_output import choose_format
     from paraform.pipelines.requests import Request
 
-    n, format, state = args.n or 1, choose_format(args.output, args.json), PartialState()
+    n, format, state = args.n or 1, choose_format(args.output, args.json), processes()
 
     def load() -> Runner:
         with state.local_main_process_first():  # so that a model is fetched, and a pool parsed, only once

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from accelerate import PartialState
-from accelerate.utils import broadcast_object_list, gather_object
+from accelerate.utils import broadcast_object_list, gather_object, parse_flag_from_env
 from tqdm import tqdm
 
 from paraform.data.outputs import Stream, digest, open_output
@@ -28,6 +28,11 @@ class _Finished(NamedTuple):
     rows: int
     failed: int
     messages: list[str]
+
+
+def processes() -> PartialState:
+    """Those of `accelerate launch`, or else this one. Unlike `Accelerator`, the state does not read this flag."""
+    return PartialState(cpu=parse_flag_from_env("ACCELERATE_USE_CPU"))
 
 
 def _chunks(entries: Iterable[Entry], start: int, most: int) -> Iterator[list[Entry]]:
@@ -68,7 +73,7 @@ def paraphrase_file(
         n: Candidates for each form that a row asks for.
         settings: All else that decides the results. A stopped job goes on only if they are the same.
     """
-    state = PartialState()
+    state = processes()
     total, forms, skipped = entries.survey()
     layout = Layout(entries, format, n * forms)
     settings = {"input": digest(entries.path), "format": format, "n": n, **settings}
