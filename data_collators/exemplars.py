@@ -11,9 +11,9 @@ from rapidfuzz.process import cdist
 
 from paraform.text.tags import FUNCTION_WORDS, letter_tags, outline
 
-_NOISED, _MINED = 0.35, 0.35  # the rest share only the target's outline
+_NOISED, _MINED = 0.5, 0.4  # the rest share only the target's outline
 _EXACT = 0.25  # the share of noised exemplars whose function words stay
-_SEARCHED = (2_000, 6_000, 15_000)
+_SEARCHED = (10_000, 25_000, 50_000)
 _TRIES = 4
 
 

@@ -8,7 +8,7 @@ from paraform.text.tags import BE, DO, HAVE, SUBORDINATORS
 
 _JUMBLED_PAIRS = 0.08
 _DROPPED = 0.25
-_DROPPABLE = BE | DO | HAVE | {"that", "by", "to", "of", "the", "a", ",", "there", "which", "who"}
+_DROPPABLE = BE | DO | HAVE | {"that", "by", ",", "there", "which", "who"}
 _OPENERS = SUBORDINATORS | set("in on at by for with from to that and but so which who the a , is was are were".split())
 
 

@@ -16,12 +16,13 @@ from paraform.text.checks import review
 from paraform.text.forms import has_form
 from paraform.text.profanity import is_profane
 from paraform.text.tags import outline
-from paraform.text.words import is_word
+from paraform.text.words import folded_words, is_word
 
 UNCHANGED = "No paraphrase that differs from the source was found, so this is the source."
 _FAR_OUTLINE = 0.55
 _SAME_FORM = 0.15  # without an exemplar, candidates whose tags are nearer than this do not count as different
 _SPELT_OUT = {"n't": "not", "ca": "can", "wo": "will", "'re": "are", "'m": "am", "'ll": "will", "'ve": "have"}
+_SPELT_OUT |= {"an": "a"}  # restoring would mend the article, and leave the source
 
 
 class Judged(NamedTuple):
@@ -71,7 +72,7 @@ def judge(sentence: Sentence, wish: Wish, shape: Shape, draft: Draft, tags: list
         form=-Levenshtein.normalized_distance(tags, wanted.tags),
         overlap=-sum(pair in pairs for pair in pairwise(["", *words])) / len(words),
         warning=-len(warnings),
-        rule=shape.by_rule,
+        rule=shape.by_rule and list(shape.words) == words,
     )
     return Judged(draft, tags, shape, warnings, features)
 
@@ -92,6 +93,6 @@ def choose(sentence: Sentence, wish: Wish, judged: list[Judged], weights: Weight
     original, candidates = sentence.original, []
     for item in sorted(ranked[: wish.count], key=lambda item: -item.score(weights)):
         text = original.restore(item.draft.words, item.draft.written)
-        if text != original.text:
+        if _essence(folded_words(text)) != _essence(original.folded):
             candidates.append(Candidate(text, item.shape.exemplar, round(item.score(weights), 3), item.warnings))
     return candidates or [Candidate(original.text, wish.shapes[0].exemplar, 0.0, [UNCHANGED])]
