@@ -234,3 +234,10 @@ def test_the_published_metric_loads_with_evaluate(hub, author, stranger):
     assert float(re.search(r"'tree_edit': ([\d.]+)", author.python(snippet(files["README.md"].decode())))[1]) > 0
     with pytest.raises(ImportError, match="Install the wheel from this Space"):
         stranger.python(files["tree_edit.py"].decode())
+
+
+@pytest.mark.download
+def test_the_rewriters_card_runs(capsys):
+    with open(f"{paraform.checkpoint_path('rewriter')}/README.md", encoding="utf-8") as card:
+        exec(snippet(card.read()), {})
+    assert "rain" in capsys.readouterr().out

@@ -1,4 +1,5 @@
 import json
+import re
 import runpy
 import subprocess
 import sys
@@ -109,3 +110,11 @@ def test_importing_paraform_leaves_the_heavy_libraries_alone():
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
     assert "paraform.pipelines.registry" in modules
     assert not {"datasets", "evaluate", "peft", "gradio", "nltk", "lemminflect"} & set(modules)
+
+
+def test_the_snippets_in_the_docs_run(tmp_path, monkeypatch, capsys):
+    page = (Path(__file__).parents[1] / "docs/hub.md").read_text(encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    for code in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
+        exec(code, {})
+    assert capsys.readouterr().out.count("'text'") >= 4 and (tmp_path / "my-vgvae/modeling_vgvae.py").exists()
