@@ -60,7 +60,7 @@ class PlainVGVAE(nn.Module):
         lengths = (ids != PAD).sum(1)
         gold = F.pad(ids, (0, 1)).scatter(1, lengths[:, None], EOS)
         hidden, _ = self.network.lstm(beside(self.network.previous(F.pad(ids, (1, 0), value=BOS)), z))
-        logits = self.network.output(beside(hidden, y))
+        logits = self.network.output(beside(hidden, y * y.shape[-1] ** 0.5))
         losses = F.cross_entropy(logits.flatten(0, 1), gold.flatten(), ignore_index=PAD, reduction="none")
         return (losses.view_as(gold).sum(1) / (lengths + 1)).mean()
 
@@ -107,7 +107,7 @@ class PlainVGVAE(nn.Module):
             for score, words, state in live:
                 previous = self.network.previous(torch.tensor([words[-1:]], device=device))
                 hidden, after = self.network.lstm(beside(previous, z), state)
-                log_probs = self.network.output(beside(hidden, y))[0, 0].log_softmax(0)
+                log_probs = self.network.output(beside(hidden, y * y.shape[-1] ** 0.5))[0, 0].log_softmax(0)
                 log_probs[[PAD, BOS, UNKNOWN, *[EOS] * (length == 1)]] = -math.inf
                 best = log_probs.topk(beams + 1).indices.tolist() if length <= limit else [EOS]
                 pairs = zip(log_probs[best].tolist(), best, strict=True)

@@ -14,7 +14,7 @@ from .constraints import Phrases
 from .distributions import gaussian_kl, sample_gaussian, sample_vmf, vmf_kl
 from .generation import Generated, SearchOptions, generate_words
 from .pretrained import ParaformModel
-from .vgvae_encoders import PositionLoss, SemanticEncoder, SyntacticEncoder
+from .vgvae_encoders import PositionLoss, SemanticEncoder, SyntacticEncoder, start_informative
 from .vgvae_network import Conditions
 from .vgvae_paper import PaperNetwork
 from .vgvae_pointer import PointerNetwork
@@ -56,6 +56,8 @@ class VGVAEModel(ParaformModel, GenerationMixin):
             }
         )
         self.post_init()
+        if not self.network.copies:
+            self.apply(start_informative)
 
     def word_tables(self) -> list[Tensor]:
         """The tables with a row for each word, which pretrained vectors can fill."""

@@ -1,6 +1,7 @@
 """VGVAE's inference networks, latent codes and word position loss (Chen et al. 2019, sections 3 and 4.2)."""
 
 import math
+from typing import cast
 
 import torch
 from torch import Tensor, nn
@@ -8,6 +9,9 @@ from torch.nn import functional as F
 
 from ..configuration.configuration_vgvae import VGVAEConfig
 from .layers import Bidirectional, beside, masked_mean, mlp
+
+_FIRST_CONCENTRATION = 500.0
+_FIRST_LOG_VARIANCE = -4.0
 
 
 class SemanticEncoder(nn.Module):
@@ -92,3 +96,22 @@ class PositionLoss(nn.Module):
         positions = torch.arange(mask.shape[1], device=mask.device).clamp(max=len(classes) - 1) * mask
         losses = F.cross_entropy(logits.flatten(0, 1), positions.flatten(), reduction="none")
         return masked_mean(losses.view_as(mask), mask).mean()
+
+
+def start_informative(module: nn.Module) -> None:
+    """Initial values for a decoder that sees only y and z, which learns far sooner if they carry signal at once.
+
+    By default the MLPs shrink their input to nearly nothing, and sampling then drowns it.
+    """
+    networks: list[nn.Module] = []
+    if isinstance(module, SemanticEncoder):
+        networks = [module.direction]
+        nn.init.constant_(cast(nn.Linear, module.concentration[-1]).bias, _FIRST_CONCENTRATION)
+    elif isinstance(module, SyntacticEncoder):
+        networks = [module.mean]
+        nn.init.constant_(cast(nn.Linear, module.log_variance[-1]).bias, _FIRST_LOG_VARIANCE)
+    elif isinstance(module, LatentCodes | PositionLoss):
+        networks = [module]
+    for layer in (layer for network in networks for layer in network.modules() if isinstance(layer, nn.Linear)):
+        nn.init.kaiming_normal_(layer.weight, nonlinearity="relu")
+        nn.init.zeros_(layer.bias)

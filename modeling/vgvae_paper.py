@@ -18,7 +18,9 @@ _WIRING = {"standard": ("", "z", "y"), "swap": ("", "y", "z"), "concat": ("", "y
 
 
 def _variables(names: str, y: Tensor, z: Tensor) -> Tensor:
-    return torch.cat([y[:, :0], *({"y": y, "z": z}[name] for name in names)], -1)
+    # A unit vector's entries are small, and Adam takes long to grow weights to match. The weights absorb the scale.
+    scaled = y * y.shape[-1] ** 0.5
+    return torch.cat([y[:, :0], *({"y": scaled, "z": z}[name] for name in names)], -1)
 
 
 class PaperNetwork(nn.Module):
