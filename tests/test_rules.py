@@ -83,6 +83,12 @@ CASES = [
         f"(SBARQ (WHADVP (WRB How)) (SQ (VBP do) (NP (PRP I)) (VP (VB feed) {CATS})) (. ?))",
         "i would like to know how to feed the cats .",
     ),
+    ("exclamation", said(f"(VP (VBP Thank) (NP (PRP you)) (PP (IN for) {CATS}))"), "thanks for the cats ."),
+    (
+        "indirect",
+        "(SBARQ (WHNP (WP What)) (SQ (VBZ is) (NP (DT the) (JJS best) (NN way) (RB home))) (. ?))",
+        "can you tell me the best way home ?",
+    ),
     ("objects", said(f"{WE} (VP (VBD sent) (NP (PRP her)) {CATS})"), "we sent the cats to her ."),
     ("adverb", said(f"{WE} (ADVP (RB quickly)) (VP (VBD fed) {CATS})"), "we fed the cats quickly ."),
     ("please", said(f"(INTJ (UH Please)) (VP (VB feed) {CATS})"), "feed the cats , please ."),

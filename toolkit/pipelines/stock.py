@@ -13,18 +13,23 @@ from rapidfuzz.distance import Indel
 from paraform.data.tables import Table
 from paraform.text.forms import check_form, has_form, letters
 from paraform.text.rules import rewrites
-from paraform.text.tags import FUNCTION_WORDS, NEGATIONS, TAGS
+from paraform.text.tags import FUNCTION_WORDS, NEGATIONS, TAGS, is_content
 from paraform.text.trees import Tree
 from paraform.text.words import fold, folded_words
 
 _SYMBOLS = {symbol: chr(256 + index) for index, symbol in enumerate([*sorted(FUNCTION_WORDS), *TAGS])}
 _SYMBOLS |= dict.fromkeys(("NNS", "NNP", "NNPS"), _SYMBOLS["NN"]) | {"n't": _SYMBOLS["not"], "an": _SYMBOLS["a"]}
-_PEOPLE = ("i me my", "we us our", "you your", "he him his", "she her", "they them their")
-_PERSON_BITS = {word: 1 << bit for bit, group in enumerate(_PEOPLE) for word in group.split()}
+# A model writes these wherever an exemplar has them, so each group that the source lacks has a cost.
+_GROUPS = [
+    *("i me my", "we us our", "you your", "he him his", "she her", "they them their", "a an", "the"),
+    *"of in on at for with from about to and or but because if when very".split(),
+]
+_GROUP_BITS = {word: 1 << bit for bit, group in enumerate(_GROUPS) for word in group.split()}
 # What it costs for a stock sentence to differ in mood, negation, tense, clauses and question word. A skeleton with
 # nothing in common costs 1.
 _TRAIT_COSTS = np.array([4.0, 2.0, 0.3, 0.3, 1.0])
-_PERSON_COST = 0.3
+_GROUP_COST = 0.3
+_CONTENT_COST = 0.1  # for each content word more or fewer, which a model would invent or drop
 _MIN_DIFFERENCE = 0.2
 
 
@@ -61,8 +66,8 @@ def _traits(words: Sequence[str], tags: Sequence[str]) -> list[int]:
     ]
 
 
-def _people(words: Sequence[str]) -> int:
-    return sum({_PERSON_BITS.get(word, 0) for word in words})
+def _groups(words: Sequence[str]) -> int:
+    return sum({_GROUP_BITS.get(word, 0) for word in words})
 
 
 class _Stock:
@@ -72,14 +77,16 @@ class _Stock:
         self.forms = np.array([exemplar.form for exemplar in self.exemplars])
         self.skeletons = [_skeleton(exemplar.words, exemplar.tags) for exemplar in self.exemplars]
         self.traits = np.array([_traits(exemplar.words, exemplar.tags) for exemplar in self.exemplars])
-        self.people = np.array([_people(exemplar.words) for exemplar in self.exemplars])
+        self.groups = np.array([_groups(exemplar.words) for exemplar in self.exemplars])
+        self.content = np.array([sum(map(is_content, exemplar.words)) for exemplar in self.exemplars])
 
     def nearest(self, words: list[str], tags: list[str], form: str | None) -> list[int]:
         """The sentences of `form`, best fit first. For None, those of any form with the same mood and negation."""
         traits = np.array(_traits(words, tags))
         differs = self.traits != traits
         costs = process.cdist([_skeleton(words, tags)], self.skeletons, scorer=Indel.normalized_distance)[0]
-        costs = costs + differs @ _TRAIT_COSTS + _PERSON_COST * np.bitwise_count(self.people & ~_people(words))
+        costs = costs + differs @ _TRAIT_COSTS + _GROUP_COST * np.bitwise_count(self.groups & ~_groups(words))
+        costs += _CONTENT_COST * abs(self.content - sum(map(is_content, words)))
         allowed = np.flatnonzero(self.forms == form if form else ~differs[:, :2].any(axis=1))
         return allowed[np.argsort(costs[allowed], kind="stable")].tolist()
 

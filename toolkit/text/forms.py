@@ -62,11 +62,11 @@ def _question(shape: str, words: Sequence[str]) -> bool:
 
 
 def _indirect(shape: str, words: Sequence[str]) -> bool:
-    return bool(re.match(r"\w+ you (please )?(tell me|know) (wh|how|if)", " ".join(words)))
+    return bool(re.match(r"\w+ you (please )?(tell me|know) (wh|how|if|the)", " ".join(words)))
 
 
 def _clause_first(shape: str, words: Sequence[str]) -> bool:
-    return bool(re.match(r"r?s(?:rs|ns)?[nt][^,]*[A-Z].*(?:,.*v|[A-Z])", shape)) and words[1] != "of"
+    return bool(re.match(r"r?s(?:rs|ns)?[nt][^,]*[A-Z].*(?:,..|[A-Z])", shape)) and words[1] != "of"
 
 
 def _phrase_first(shape: str, words: Sequence[str]) -> bool:
@@ -83,7 +83,7 @@ def _phrase_last(shape: str, words: Sequence[str]) -> bool:
 
 def _cleft(shape: str, words: Sequence[str]) -> bool:
     if words[0] == "it":
-        return bool(re.match(r"nBr?(?:[nteg][npceg]*[tw]r?[A-Z]|[ps].*t.*[A-Z])", shape))
+        return bool(re.match(r"nBr?(?:[nteg][npceg]*[tw]r?[A-Ze]|[ps].*t.*[A-Z])", shape))
     return words[0] == "what" and bool(re.match(r"w[^B].*B[^?]*$", shape))
 
 

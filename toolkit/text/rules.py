@@ -33,6 +33,7 @@ _SENTENCE_RULES = (
     rules_links.subordinate,
     rules_focus.extraposed,
     rules_wording.please,
+    rules_wording.thanks,
     rules_mood.request,
 )
 

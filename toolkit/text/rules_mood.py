@@ -81,6 +81,10 @@ def wh_question(nodes: list[Tree]) -> Rewrites:
         return
     if words(*nodes)[:3] in (["how", "are", "you"], ["how", "do", "you"]) and len(words(*nodes)) <= 4:  # a greeting
         return
+    if words(*nodes)[:3] in (["what", "is", "the"], ["what", "'s", "the"]) and "way" in words(*nodes)[3:6]:
+        for opening in (_CAN_YOU_TELL_ME, _DO_YOU_KNOW):
+            yield "indirect", opening + tokens(*nodes)[2:]
+        return
     middle, rest = split_predicate(inner)
     group = read_group(tokens(*middle))
     if (clause := _read_question(inner)) and clause.group:

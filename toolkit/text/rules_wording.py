@@ -85,6 +85,11 @@ def adverb(clause: Clause) -> Rewrites:
             yield "adverb", [*clause.opening(), *subject, *moved.stated(), *tokens(*rest[:-1])]
 
 
+def thanks(nodes: list[Tree]) -> Rewrites:
+    if words(*nodes)[:3] == ["thank", "you", "for"]:
+        yield "exclamation", [("thanks", "NNS"), *tokens(*nodes)[2:]]
+
+
 def please(nodes: list[Tree]) -> Rewrites:
     found = tokens(*nodes)
     if len(found) < 3 or labels(nodes).count("VP") != 1:
