@@ -9,9 +9,9 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
-from paraform.text.tags import FUNCTION_WORDS, letter_tags, outline
+from paraform.text.tags import ANY_FORM, FUNCTION_WORDS, letter_tags, outline, tag_letters
 
-_NOISED, _MINED = 0.5, 0.4  # the rest share only the target's outline
+_MINED, _NOISED, _OUTLINED = 0.36, 0.46, 0.09  # the rest are ANY_FORM
 _EXACT = 0.25  # the share of noised exemplars whose function words stay
 _SEARCHED = (10_000, 25_000, 50_000)
 _TRIES = 4
@@ -27,7 +27,7 @@ def _outline(sentence: Sentence) -> tuple[str, ...]:
 
 
 class ExemplarMaker:
-    """Makes three kinds: the target with noise, the pool's nearest by tags, and any sentence with its outline.
+    """Makes four kinds: the target with noise, the pool's nearest by tags, any sentence with its outline, and none.
 
     Only an exemplar's function words and tags reach the models, so its other words do not matter.
     """
@@ -115,8 +115,10 @@ class ExemplarMaker:
             kind = rng.random()
             if kind < _MINED:
                 to_mine[len(target.tags)].append(index)
-            else:
+            elif kind < _MINED + _NOISED + _OUTLINED:
                 made[index] = (self.noised if kind < _MINED + _NOISED else self.outlined)(target, rng)
+            else:
+                made[index] = Sentence(ANY_FORM[0], tag_letters(ANY_FORM[1]))
         for indexes in to_mine.values():
             made |= zip(indexes, self.mined([targets[index] for index in indexes], rng), strict=True)
         return [made[index] for index in range(len(targets))]

@@ -15,7 +15,9 @@ from paraform.data_collators.exemplars import ExemplarMaker, Sentence
 from paraform.data_collators.rewriter import RewriterCollator, find_names
 from paraform.modeling.generation import SearchOptions
 from paraform.pipelines.adapters import load_adapter
+from paraform.pipelines.int8 import Int8Linear
 from paraform.pipelines.rewriter import search_texts
+from paraform.pipelines.seq2seq import TrimmedHead
 from paraform.text.prompts import prompt
 from paraform.text.tags import tag_letters
 
@@ -108,6 +110,24 @@ def test_what_is_missing_is_named(adapter, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "peft", None)
     with pytest.raises(ImportError, match="`pretrained` extra"):
         Paraphraser.from_pretrained(adapter)
+
+
+def test_a_trimmed_head_keeps_the_common_tokens_and_each_rows_own():
+    full, hidden = torch.nn.Linear(5, 11, bias=False), torch.randn(2, 3, 5)
+    head = TrimmedHead(full, 4)
+    head.own = torch.tensor([[9, 1, 9], [6, 7, 0]])
+    logits, kept = head(hidden), [[0, 1, 2, 3, 9], [0, 1, 2, 3, 6, 7]]
+    for row, tokens in enumerate(kept):
+        assert logits[row, 0].isfinite().nonzero().flatten().tolist() == tokens
+        assert torch.allclose(logits[row][:, tokens], full(hidden)[row][:, tokens], atol=1e-6)
+
+
+def test_int8_is_close_and_a_row_does_not_depend_on_its_batch():
+    torch.manual_seed(0)
+    linear, rows = torch.nn.Linear(64, 24), torch.randn(3, 64) * torch.tensor([[1], [100], [1]])
+    quick = Int8Linear(linear)
+    assert torch.allclose(quick(rows)[0], linear(rows)[0], atol=0.03)
+    assert torch.equal(quick(rows)[0], quick(rows[:1])[0])
 
 
 def test_a_prompt_hides_the_exemplars_topic():

@@ -9,8 +9,11 @@ from safetensors import SafetensorError, safe_open
 from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer
 
 from paraform.loading import ADAPTER_CONFIG, find_checkpoint, no_progress_bars
+from paraform.pipelines.int8 import has_fast_int8, quantise
+from paraform.pipelines.seq2seq import TrimmedHead
 
 _WEIGHTS = "adapter_model.safetensors"
+_COMMON_TOKENS = 20_000
 _DROPOUTS = ("dropout", "attention_dropout", "activation_dropout", "dropout_rate")
 
 
@@ -81,4 +84,10 @@ def load_adapter(name: str | Path, dtype: torch.dtype = torch.float32, trainable
 def load_merged(name: str | Path, device: torch.device) -> tuple[Any, Any]:
     """The base with the adapter folded into its weights, ready to run, and its tokenizer."""
     model, tokenizer = load_adapter(name)
-    return model.merge_and_unload().to(device), tokenizer
+    model = model.merge_and_unload().to(device)
+    head = model.get_output_embeddings()
+    if head.bias is None and head.out_features > _COMMON_TOKENS:
+        model.set_output_embeddings(TrimmedHead(head, _COMMON_TOKENS))
+    if device.type == "cpu" and has_fast_int8():
+        quantise(model)
+    return model, tokenizer

@@ -8,19 +8,20 @@ from rapidfuzz.distance import Levenshtein
 
 from paraform.pipelines.pools import Pool, read_template, stock_pool
 from paraform.pipelines.requests import Request
-from paraform.pipelines.stock import choose_exemplars
+from paraform.pipelines.stock import choose_exemplars, is_stilted
 from paraform.pipelines.writers import Task
 from paraform.text.documents import Segment, split_document
 from paraform.text.forms import check_form
 from paraform.text.restore import Original
 from paraform.text.rules import rewrites
-from paraform.text.tags import outline
+from paraform.text.tags import ANY_FORM, outline
 from paraform.text.trees import Tree
 from paraform.text.words import check_sentence, folded_words
 
 MAX_TEXT = 1_000_000
 MAX_EXEMPLARS = 100
-_PLACE_COST = 0.1  # the stock's choices come in order of how natural they are
+_PLACE_COST = 0.2  # the stock's choices come in order of how natural they are
+_AWKWARD_COST = 0.6
 
 
 class Shape(NamedTuple):
@@ -101,17 +102,19 @@ def like(tree: Tree, exemplar: Shape, count: int) -> Wish:
 
 
 def from_stock(sentence: Sentence, name: str | None, count: int) -> Wish:
-    """One more than `count` forms are tried unless rules reach enough, since a stock sentence may fit badly."""
-    tree = sentence.tree
-    chosen = choose_exemplars(tree, name, count + 1)
-    enough = sum(exemplar.by_rule for exemplar in chosen) >= count
-    shapes = [
-        Shape(exemplar.words, exemplar.tags, exemplar.text, by_rule=exemplar.by_rule, cost=_PLACE_COST * place)
-        for place, exemplar in enumerate(chosen[:count] if enough else chosen)
-    ]
-    if not shapes or not enough and name is None:  # other words in the same form are better than nothing
-        shapes[count:] = [Shape(tree.words(), tree.tags(), sentence.original.text)]
-    return Wish(shapes, count, name, chosen_by_user=name is not None)
+    """Forms that a rule reaches come first. With no `name`, the model's own choice comes before the rest."""
+    chosen = choose_exemplars(sentence.tree, name, count + 1)
+    shapes = []
+    for place, stock in enumerate(chosen):
+        awkward = not stock.by_rule or is_stilted(stock.form, stock.words)
+        cost = _PLACE_COST * place + _AWKWARD_COST * (awkward and name is None)
+        shapes.append(Shape(stock.words, stock.tags, stock.text, by_rule=stock.by_rule, cost=cost))
+    ruled = [shape for shape in shapes if shape.by_rule][:count]
+    free = Shape(*ANY_FORM, exemplar="", cost=_PLACE_COST * len(ruled))
+    if name is not None:
+        return Wish(ruled if len(ruled) == count else shapes or [free], count, name)
+    unfitted = [shape for shape in shapes if not shape.by_rule][: max(0, count - len(ruled) - 1)]
+    return Wish([*ruled, free, *unfitted], count, chosen_by_user=False)
 
 
 def exemplars_of(sentence: Sentence, pool: Pool | None) -> list[str]:

@@ -19,6 +19,8 @@ from paraform.text.tags import outline
 from paraform.text.words import folded_words, is_word
 
 UNCHANGED = "No paraphrase that differs from the source was found, so this is the source."
+# With no exemplar to match, there is no reason to risk the meaning for a bigger change.
+_CAUTIOUS = Weights(kept=1.0, added=0.3, form=0.5, overlap=0.5, warning=0.6, rule=0.4)
 _FAR_OUTLINE = 0.55
 _SAME_FORM = 0.15  # without an exemplar, candidates whose tags are nearer than this do not count as different
 _SPELT_OUT = {"n't": "not", "ca": "can", "wo": "will", "'re": "are", "'m": "am", "'ll": "will", "'ve": "have"}
@@ -69,7 +71,7 @@ def judge(sentence: Sentence, wish: Wish, shape: Shape, draft: Draft, tags: list
     features = Weights(
         kept=found.kept_content - 1,
         added=-found.added_content,
-        form=-Levenshtein.normalized_distance(tags, wanted.tags),
+        form=-Levenshtein.normalized_distance(tags, wanted.tags) if shape.exemplar else 0.0,
         overlap=-sum(pair in pairs for pair in pairwise(["", *words])) / len(words),
         warning=-len(warnings),
         rule=shape.by_rule and list(shape.words) == words,
@@ -79,6 +81,8 @@ def judge(sentence: Sentence, wish: Wish, shape: Shape, draft: Draft, tags: list
 
 def choose(sentence: Sentence, wish: Wish, judged: list[Judged], weights: Weights) -> list[Candidate]:
     """The best that differ from each other, or else the source with a warning."""
+    if wish.name or not wish.chosen_by_user:
+        weights = _CAUTIOUS
     distinct: dict[tuple[str, ...], Judged] = {}
     for item in sorted(judged, key=lambda item: -item.score(weights)):
         distinct.setdefault(_essence(item.draft.words), item)

@@ -98,7 +98,7 @@ def stock_sentences() -> list[str]:
     return [exemplar.text for exemplar in _stock().exemplars]
 
 
-def _is_stilted(name: str, words: list[str]) -> bool:
+def is_stilted(name: str, words: list[str]) -> bool:
     """Grammatical, but nobody would choose it unasked: "It was she who left", "The door was opened by me"."""
     if name == "cleft":
         return words[0] == "it"
@@ -122,7 +122,7 @@ def choose_exemplars(tree: Tree, form: str | None, count: int) -> list[Exemplar]
     if form is None or not ruled and has_form(form, words, tags):
         ruled = [shape for shape in shapes if shape[0] not in ("question", "statement")]
         ruled = [shape for shape in ruled if form is None or has_form(form, *shape[1:])]
-        ruled.sort(key=lambda shape: _is_stilted(*shape[:2]))
+        ruled.sort(key=lambda shape: is_stilted(*shape[:2]))
     chosen = [
         Exemplar(stock.exemplars[stock.nearest(new, new_tags, name)[0]].text, new, new_tags, form or name, True)
         for name, new, new_tags in ruled[:count]

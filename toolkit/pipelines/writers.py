@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Protocol
 from paraform.modeling.generation import SearchOptions
 from paraform.text.profanity import PROFANITY
 from paraform.text.restore import Original
+from paraform.text.tags import ANY_FORM
 from paraform.text.tokenizer import Vocabulary
 
 
@@ -60,9 +61,12 @@ class VGVAEWriter:
     def write(self, tasks: Sequence[Task], options: SearchOptions) -> list[list[Draft]]:
         vocabulary, device, width = self.vocabulary, self.model.device, options.num_return_sequences
         sources = [task.source.folded for task in tasks]
+        forms = [task.form_words for task in tasks]
+        if not self.model.network.copies:  # the paper's decoders are always trained with a form
+            forms = [words if form == ANY_FORM[0] else form for words, form in zip(sources, forms, strict=True)]
         output = self.model.generate(
             vocabulary.batch(sources).to(device),
-            exemplar_input_ids=vocabulary.batch(task.form_words for task in tasks).to(device),
+            exemplar_input_ids=vocabulary.batch(forms).to(device),
             keep_ids=[[vocabulary.encode(phrase) for phrase in task.keep] for task in tasks],
             ban_ids=[vocabulary.encode(word for word in self.rude if word not in words) for words in sources],
             **{**vars(options), "return_dict_in_generate": True},

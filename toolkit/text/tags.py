@@ -8,6 +8,9 @@ TAGS = [
 ]
 TAG_IDS = {tag: index for index, tag in enumerate(TAGS)}
 
+# The words and tags of an exemplar that leaves the form to the model. Trained models depend on it.
+ANY_FORM = ("...",), (":",)
+
 BE = frozenset("be am is are was were been being 's 're 'm ai".split())
 HAVE = frozenset("have has had having 've".split())
 DO = frozenset("do does did".split())
