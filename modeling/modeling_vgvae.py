@@ -180,6 +180,7 @@ class VGVAEModel(ParaformModel, GenerationMixin):
         given = Conditions(rows(y), rows(z), source, embeddings, rows(form_states), rows(form_mask))
         counts = [mask.sum(1) for mask in (source and source.mask, given.form_mask) if mask is not None]
         counts += [torch.full((batch,), _LENGTH_WITHOUT_IDS, device=y.device)] * (len(counts) < 2)
+        assert self.config.num_words
         return generate_words(
             self.network.stepper(given),
             options,

@@ -31,7 +31,8 @@ class Attention(nn.Module):
     def _attend(self, normed: Tensor, memory: Tensor, mask: Tensor | None, causal: bool = False) -> Tensor:
         queries = self.query(normed).unflatten(-1, (self.heads, -1)).transpose(1, 2)
         mask = None if mask is None else mask[:, None, None]
-        mixed = F.scaled_dot_product_attention(queries, *memory.unbind(1), attn_mask=mask, is_causal=causal)
+        keys, values = memory.unbind(1)
+        mixed = F.scaled_dot_product_attention(queries, keys, values, attn_mask=mask, is_causal=causal)
         return self.output(mixed.transpose(1, 2).flatten(2))
 
     def across(self, hidden: Tensor, memory: Tensor, mask: Tensor) -> Tensor:

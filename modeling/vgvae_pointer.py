@@ -4,7 +4,7 @@ The form is the exemplar with each content word replaced by its POS tag, so that
 tagger inside the model finds the tags, so token ids are all that a caller needs.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -49,7 +49,7 @@ class PointerNetwork(nn.Module):
         self.y_output = nn.Linear(config.semantic_size, self.size)
         shape = (self.size, config.num_attention_heads, config.intermediate_size, config.dropout)
         self.encoder = nn.ModuleList(EncoderLayer(*shape) for _ in range(config.num_encoder_layers))
-        self.decoder = nn.ModuleList(DecoderLayer(*shape) for _ in range(config.num_decoder_layers))
+        self.decoder: Any = nn.ModuleList(DecoderLayer(*shape) for _ in range(config.num_decoder_layers))
         self.encoder_norm, self.decoder_norm = nn.LayerNorm(self.size), nn.LayerNorm(self.size)
         self.copier = Copier(self.size, config.num_words)
         self.output = TiedOutput(self.size, config.embedding_size, config.num_words)

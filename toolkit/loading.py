@@ -52,6 +52,11 @@ def choose_device(name: str | torch.device | None) -> torch.device:
     return device
 
 
+def cpu_has(instructions: str) -> bool:
+    """False under a torch that is too old to say."""
+    return hasattr(torch.cpu, "get_capabilities") and bool(torch.cpu.get_capabilities().get(instructions))
+
+
 @contextmanager
 def no_progress_bars() -> Iterator[None]:
     shown = logging.is_progress_bar_enabled()

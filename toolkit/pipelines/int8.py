@@ -7,11 +7,12 @@ sentence's result depend on its neighbours.
 import torch
 from torch import Tensor, nn
 
+from paraform.loading import cpu_has
+
 
 def has_fast_int8() -> bool:
     """Without VNNI, torch falls back to a plain loop that is slower than floating point."""
-    capabilities = getattr(torch.cpu, "get_capabilities", dict)()
-    return torch.backends.mkldnn.is_available() and bool(capabilities.get("avx512_vnni"))
+    return torch.backends.mkldnn.is_available() and cpu_has("avx512_vnni")
 
 
 def _quantised(rows: Tensor) -> tuple[Tensor, Tensor]:

@@ -39,7 +39,7 @@ class Wish(NamedTuple):
     """Shapes whose drafts are ranked together. `name` is a named form that they should have."""
 
     shapes: list[Shape]
-    count: int  # of candidates
+    most: int  # candidates
     name: str | None = None
     chosen_by_user: bool = True
 

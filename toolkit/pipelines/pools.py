@@ -58,8 +58,8 @@ def _pruned(tree: Tree, template: Tree) -> Tree:
     if not template.children:
         return Tree(tree.label)
     children = [Tree(child.label) for child in tree.children]
-    labels = ([child.label for child in node.children] for node in (tree, template))
-    for ours, theirs, size in SequenceMatcher(None, *labels, autojunk=False).get_matching_blocks():
+    own, wanted = ([child.label for child in node.children] for node in (tree, template))
+    for ours, theirs, size in SequenceMatcher(None, own, wanted, autojunk=False).get_matching_blocks():
         for step in range(size):
             children[ours + step] = _pruned(tree.children[ours + step], template.children[theirs + step])
     return Tree(tree.label, children)

@@ -95,7 +95,7 @@ def choose(sentence: Sentence, wish: Wish, judged: list[Judged], weights: Weight
                 fresh.append(item)
         ranked = sorted(ranked, key=lambda item: item not in fresh)
     original, candidates = sentence.original, []
-    for item in sorted(ranked[: wish.count], key=lambda item: -item.score(weights)):
+    for item in sorted(ranked[: wish.most], key=lambda item: -item.score(weights)):
         text = original.restore(item.draft.words, item.draft.written)
         if _essence(folded_words(text)) != _essence(original.folded):
             candidates.append(Candidate(text, item.shape.exemplar, round(item.score(weights), 3), item.warnings))

@@ -95,7 +95,9 @@ class RewriterWriter:
         with self.lock:
             sizes = [len(self._ids(text)) for text in prompts]
             fits = [place for place, size in enumerate(sizes) if size <= MAX_TOKENS]
-            found = fits and search_texts(
+            if not fits:
+                return [[] for _ in tasks]
+            found = search_texts(
                 self.model,
                 self.tokenizer,
                 [prompts[place] for place in fits],

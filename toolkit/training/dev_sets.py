@@ -11,7 +11,7 @@ from paraform.data.tables import FileOptions, Table
 from paraform.metrics.overlap import corpus_bleu
 from paraform.text.tags import letter_tags
 from paraform.text.words import check_sentence, folded_words
-from paraform.training.batches import Part, sample_rows
+from paraform.training.batches import Part, Rows, sample_rows
 
 _POOL = 30_000
 
@@ -37,7 +37,8 @@ def read_triples(path: str, options: FileOptions, limit: int | None = None) -> l
 def _hold_out(parts: Sequence[Part], limit: int) -> list[Triple]:
     """Takes the last twentieth of each part's pairs out of it, up to `limit` in all, and mines their exemplars."""
     paired = [part for part in parts if part.rows[0]["source"]]
-    total, held = sum(len(part.rows) for part in paired), []
+    total = sum(len(part.rows) for part in paired)
+    held: Rows = []
     for part in paired:
         size = len(part.rows)
         count = min(-(-size // 20), -(-limit * size // total), size - 1)

@@ -16,7 +16,7 @@ from accelerate import Accelerator, DistributedDataParallelKwargs
 from torch.utils.data import DataLoader
 from tqdm import tqdm
 
-from paraform.loading import no_progress_bars
+from paraform.loading import cpu_has, no_progress_bars
 from paraform.training.batches import Batches, Collator, Part
 from paraform.training.record import describe_run, finish_run
 from paraform.training.state import STATE_FILE, Progress, load_state, read_progress, replace_files, save_state
@@ -43,8 +43,7 @@ def _best_precision(large: bool) -> str:
     """On a CPU, bf16 pays only for large matrices, and without native support it is far slower than fp32."""
     if torch.cuda.is_available():
         return "bf16" if torch.cuda.is_bf16_supported(False) else "fp16"
-    capabilities = getattr(torch.cpu, "get_capabilities", dict)()
-    return "bf16" if large and (capabilities.get("avx512_bf16") or capabilities.get("amx_bf16")) else "no"
+    return "bf16" if large and (cpu_has("avx512_bf16") or cpu_has("amx_bf16")) else "no"
 
 
 def start(args: Namespace, large: bool = False) -> Accelerator:
