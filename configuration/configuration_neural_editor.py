@@ -8,11 +8,11 @@ _EDITING = {"kappa": 100.0, "norm_noise": 0.1, "norm_max": 14.0}
 _SMALL = {"embedding_size": 128, "num_layers": 2, "dropout": 0.1, "vocab_size": 12_000}
 _NOISE = {
     "identity_rate": 0.02,
-    "synthetic_rate": 0.3,
-    "show_edit_rate": 0.5,
-    "glue_rate": 0.5,
+    "synthetic_rate": 0.6,
+    "show_edit_rate": 0.3,
+    "glue_rate": 0.7,
     "spelling_rate": 0.2,
-    "no_prototype_rate": 0.1,
+    "no_prototype_rate": 0.2,
 }
 
 
@@ -28,10 +28,10 @@ class NeuralEditorConfig(ParaformConfig):
         copy: Let the decoder copy words of the prototype, and inserted words when it is shown them.
         use_prototype: False leaves only the decoder: the paper's language model baseline.
         identity_rate: The share of training pairs that the collator replaces by (prototype, prototype).
-        synthetic_rate: The share whose prototype is made up from the target. Above 0, this is also done for every
-            sentence that has no neighbour, which is otherwise left out.
         show_edit_rate: With `copy`: the share in which the decoder sees the inserted and deleted words themselves.
-        glue_rate: The share of those in which function words are left out of the two sets.
+        synthetic_rate: The share of those whose prototype is made up from the target. Above 0, this is also done
+            for every sentence that has no neighbour, which is otherwise left out.
+        glue_rate: The share of shown edits in which function words are left out of the two sets.
         spelling_rate: With `copy`: the share in which a known word is spelt out, as if it were unseen.
         no_prototype_rate: The share with a blank prototype, from which the editor learns to judge fluency.
         stop_word_ids: Words that the collator leaves out of the inserted and deleted sets.
@@ -42,7 +42,7 @@ class NeuralEditorConfig(ParaformConfig):
         "paper": {},
         "paper-editing": _EDITING,
         "language-model": {"use_prototype": False},
-        "copy": {**_SMALL, **_EDITING, **_NOISE, "copy": True},
+        "copy": {**_SMALL, **_NOISE, "copy": True, "kappa": 30.0, "norm_noise": 0.1, "norm_max": 8.0},
     }
 
     vocab_size: int = 10_000

@@ -14,7 +14,8 @@ from paraform.text.tags import FUNCTION_WORDS, NEGATIONS
 from paraform.text.tokenizer import Vocabulary, pad_rows
 
 # Words that an edit may bring along unasked. One that would change the meaning never is.
-GLUE = FUNCTION_WORDS - NEGATIONS - {"very", "too", "only", "more", "most", "just", "even", "also", "please"}
+MODALS = {"can", "ca", "could", "may", "might", "must", "shall", "should", "will", "wo", "would", "'ll", "'d"}
+GLUE = FUNCTION_WORDS - NEGATIONS - MODALS - {"very", "too", "only", "more", "most", "just", "even", "also", "please"}
 BLANK = ("",)  # a prototype that says nothing: one unknown word with no spelling
 _NAMES = ("input_ids", "labels", "insert_ids", "delete_ids")
 
@@ -47,7 +48,7 @@ class NeuralEditorCollator:
             return [BLANK, target, (), ()]
         if rng.random() < self.config.identity_rate:
             return [target, target, (), ()]
-        if self.make_prototype and (not prototypes or rng.random() < self.config.synthetic_rate):
+        if self.make_prototype and shown and (not prototypes or rng.random() < self.config.synthetic_rate):
             prototype, inserted = self.make_prototype(target, rng)
             inserted = [word for word in dict.fromkeys(inserted) if word not in self.stop_words]
             deleted = edit_sets(prototype, target, self.stop_words)[1]
@@ -75,7 +76,8 @@ class NeuralEditorCollator:
         if not self.config.use_prototype:
             labels = self.vocabulary.batch(self.corpus.sentences[place] for place in places)
             return {"input_ids": labels, "labels": labels}
-        shown = [rng.random() < self.config.show_edit_rate for _ in rows]
+        # A made-up edit is always shown, so that an edit vector alone stands only for edits between real sentences.
+        shown = [rng.random() < self.config.show_edit_rate or not self.corpus.prototypes[place] for place in places]
         examples = [
             self._encode(self._example(place, show, rng), show, rng) for place, show in zip(places, shown, strict=True)
         ]

@@ -9,7 +9,8 @@ from paraform.data.tables import read_sentences
 from paraform.data_collators.neural_editor import edit_sets
 from paraform.loading import load_checkpoint
 from paraform.pipelines.editor_analogy import analogous_wording
-from paraform.pipelines.editor_random import DRAWS, UNCHANGED, Walk, by_fluency, count_words, drawn_edits, first_changes
+from paraform.pipelines.editor_grammar import completed
+from paraform.pipelines.editor_random import DRAWS, UNCHANGED, Walk, by_fluency, count_words, drawn_edits, new_sentences
 from paraform.pipelines.editor_requests import (
     Edited,
     EditRequest,
@@ -95,13 +96,13 @@ class Editor:
         if inserted or deleted:
             if request.analogy is not None or request.size is not None:
                 raise ValueError("Words to insert or delete say the whole edit: leave out the analogy and the size.")
-            return Wording(words, inserted, deleted)
+            return completed(self._search, Wording(words, inserted, deleted))
         kept = tuple(map(tuple, original.protected))
         if request.analogy is None:
             return Edit(words, kept=kept)
         before, after = analogy_of(request.analogy)
         if request.size is None and (wording := analogous_wording(self._search, words, before, after)):
-            return wording
+            return completed(self._search, wording)
         return Edit(
             words, self._search.resized(self._search.vector(*edit_sets(before, after)), request.size), kept=kept
         )
@@ -111,7 +112,7 @@ class Editor:
             beams = self._search.decode([edit], n + 4)[0]
             return [Outcome(*beam, []) for beam in beams if beam.words != edit.prototype][:n]
         edits = drawn_edits(self._search, edit, DRAWS + 2 * (n - 1), size, random.Random(seed))
-        return by_fluency(self._search, first_changes(self._search, edits, temperature, [edit.prototype]))[:n]
+        return by_fluency(self._search, new_sentences(self._search, edits, temperature, [edit.prototype]))[:n]
 
     def walk(
         self,

@@ -13,10 +13,9 @@ from paraform.pipelines.editor_search import Edit, EditSearch, Hypothesis
 from paraform.pipelines.editor_wording import Outcome, Wording, places_of, reword
 from paraform.text.words import is_word
 
-DRAWS = 8  # edit vectors that are tried for each result
-_BEAMS = 3
+DRAWS = 24  # edit vectors that are tried for each result
 _SPANS = 48
-UNCHANGED = "The model found no edit to make."
+UNCHANGED = "The model found no edit to make. Try a larger size or another seed."
 
 
 def drawn_edits(search: EditSearch, edit: Edit, count: int, size: float | None, rng: random.Random) -> list[Edit]:
@@ -32,12 +31,12 @@ def by_fluency(search: EditSearch, found: Sequence[Hypothesis]) -> list[Outcome]
     return [Outcome(words, scores[words], []) for words in order]
 
 
-def first_changes(
+def new_sentences(
     search: EditSearch, edits: Sequence[Edit], temperature: float, seen: Sequence[Sentence]
 ) -> list[Hypothesis]:
-    """For each edit, its likeliest sentence that is not among `seen`, if it has one."""
-    rows = ([beam for beam in beams if beam.words not in seen] for beams in search.decode(edits, _BEAMS, temperature))
-    return [row[0] for row in rows if row and any(map(is_word, row[0].words))]
+    """The edits' sentences, less those among `seen`. The runner-up to an unchanged sentence is mostly nonsense."""
+    found = (row for rows in search.decode(edits, 1, temperature) for row in rows)
+    return [row for row in found if row.words not in seen and any(map(is_word, row.words))]
 
 
 class Walk:
@@ -55,7 +54,7 @@ class Walk:
         if not reached:
             toward = self.search.vector(keyword, ())
             edits = [replace(edit, vector=_leaning(edit.vector, toward, 1 / steps_left)) for edit in edits]
-        found = first_changes(self.search, edits, self.temperature, self.path)
+        found = new_sentences(self.search, edits, self.temperature, self.path)
         if not reached and steps_left == (1 if max_words is None else min(steps_left, 2)):
             worded = reword(self.search, [Wording(here, (keyword,), ())], 1)[0]
             found = [row for row in found if places_of(keyword, row.words)] + [Hypothesis(*worded[0][:2])]

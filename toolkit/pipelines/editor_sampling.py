@@ -8,7 +8,7 @@ from paraform.pipelines.editor_random import drawn_edits
 from paraform.pipelines.editor_requests import Edited
 from paraform.pipelines.editor_search import Edit, EditSearch
 from paraform.text.restore import Original
-from paraform.text.words import check_sentence, fold, is_word
+from paraform.text.words import check_sentence, fold, folded_words, is_word
 
 _BATCH = 128
 _PATIENCE = 5  # batches in a row that bring nothing new
@@ -40,12 +40,11 @@ def sample_corpus(
     samples: list[Edited] = []
     while len(samples) < count and fruitless < _PATIENCE:
         prototypes = rng.choices(lines, k=_BATCH)
-        originals = list(map(Original, prototypes))
-        edits = [drawn_edits(search, Edit(tuple(original.folded)), 1, size, rng)[0] for original in originals]
+        edits = [drawn_edits(search, Edit(tuple(folded_words(line))), 1, size, rng)[0] for line in prototypes]
         fruitless += 1
-        for prototype, original, found in zip(prototypes, originals, search.decode(edits, 1, temperature), strict=True):
+        for prototype, found in zip(prototypes, search.decode(edits, 1, temperature), strict=True):
             if found and any(map(is_word, found[0].words)) and _key(" ".join(found[0].words)) not in seen:
                 seen.add(_key(" ".join(found[0].words)))
-                samples.append(Edited(original.restore(list(found[0].words)), found[0].score, [], prototype))
+                samples.append(Edited(Original(prototype).restore(list(found[0].words)), found[0].score, [], prototype))
                 fruitless = 0
     return samples[:count]

@@ -11,12 +11,14 @@ from paraform.data.neighbours import Sentence
 from paraform.data_collators.neural_editor import GLUE
 from paraform.pipelines.editor_search import Edit, EditSearch, Hypothesis
 from paraform.text.spacing import join_words
+from paraform.text.tags import BE, DO, HAVE
 from paraform.text.words import is_word
 
 _BEAMS = 8
 # In nats: the price of each function word that changes unasked, and the weight of fluency beside the edit's own score.
 _CHANGE_COST, _FLUENCY_WEIGHT = 2.0, 0.5
 _DOUBTFUL = -8.0
+_AUXILIARIES = BE | DO | HAVE
 _STEMS = {"ca": "can", "wo": "will", "sha": "shall"}  # of can't, won't and shan't
 
 
@@ -33,6 +35,11 @@ def _plain(words: Sentence) -> Sentence:
         "not" if word == "n't" else _STEMS.get(word, word) if next_word == "n't" else word
         for word, next_word in zip(words, after, strict=False)
     )
+
+
+def _substance(words: Sentence) -> list[str]:
+    """An auxiliary may change to agree, but it carries the tense, so it may not come or go."""
+    return ["" if word in _AUXILIARIES else word for word in words if word in _AUXILIARIES or word not in GLUE]
 
 
 def places_of(phrase: Sentence, words: Sentence) -> list[int]:
@@ -87,8 +94,7 @@ class Wording:
         for phrase in sorted(self.inserted, key=len, reverse=True):
             options = {row[:n] + row[n + len(phrase) :] for row in sorted(options)[:20] for n in places_of(phrase, row)}
         rest = _plain(self.rest())
-        content = [word for word in rest if word not in GLUE]
-        faithful = [row for row in map(_plain, options) if [word for word in row if word not in GLUE] == content]
+        faithful = [row for row in map(_plain, options) if _substance(row) == _substance(rest)]
         return min((Levenshtein.distance(row, rest) for row in faithful), default=None)
 
 
