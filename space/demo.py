@@ -11,7 +11,7 @@ from paraform_cli.form_names import FORM_NAMES
 _ABOUT = """# paraform
 Say an English sentence another way. The models are small and can change the meaning, so read what they write."""
 
-# The last of each is there to show a weakness.
+# The last of each is a hard case.
 _PARAPHRASES = [
     ["We cancelled the trip because it snowed.", "Since you asked, I came.", []],
     ["The committee rejected the proposal.", "", ["passive"]],
@@ -44,9 +44,8 @@ def _form(verb: str, answer: Callable[..., str], fields: Callable[[], list[Any]]
     shown = gr.Examples(examples, inputs[: len(examples[0])], cache_examples=False, elem_id=f"{name}-examples")
     lines = [field.submit for field in inputs if isinstance(field, gr.Textbox)]
     gr.on([button.click, *lines], answer, inputs, output, concurrency_id="models")
-    shown.load_input_event.then(
-        answer, inputs, output, concurrency_id="models", scroll_to_output=True, api_visibility="undocumented"
-    )
+    ran = shown.load_input_event.then(answer, inputs, output, concurrency_id="models", api_visibility="undocumented")
+    ran.then(None, js=f"() => document.getElementById('{name}-answer').scrollIntoView()")
 
 
 def _paraphrase_fields() -> list[Any]:
