@@ -61,7 +61,9 @@ def main() -> None:
             ),
             "false pairs": sum(len(found[p] - truth[p]) for p in sample),
         }
-    report["time for 8,000 lookalike lines / for 2,000"] = seconds_for_lookalikes(8_000) / seconds_for_lookalikes(2_000)
+    report["time for 20,000 lookalike lines / for 10,000"] = seconds_for_lookalikes(20_000) / seconds_for_lookalikes(
+        10_000
+    )
     print(json.dumps(report, indent=2))
 
 

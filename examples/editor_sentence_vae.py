@@ -11,8 +11,8 @@ from transformers import GenerationMixin
 from paraform.configuration.configuration_base import PAD, UNKNOWN
 from paraform.configuration.configuration_neural_editor import NeuralEditorConfig
 from paraform.data.neighbours_corpus import EditCorpus, read_corpus
-from paraform.data_collators.neural_editor import NeuralEditorCollator
 from paraform.data.vectors import copy_vectors, read_vectors
+from paraform.data_collators.neural_editor import NeuralEditorCollator
 from paraform.modeling.copying import TiedOutput
 from paraform.modeling.distributions import gaussian_kl, sample_gaussian
 from paraform.modeling.generation import SearchOptions, generate_words

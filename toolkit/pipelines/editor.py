@@ -110,7 +110,8 @@ class Editor:
     def _apply(self, edit: Edit, size: float | None, n: int, seed: int, temperature: float) -> list[Outcome]:
         if edit.vector is not None:
             beams = self._search.decode([edit], n + 4)[0]
-            return [Outcome(*beam, []) for beam in beams if beam.words != edit.prototype][:n]
+            warnings = [] if size is not None else ["The analogy has no counterpart here, so this is a guess."]
+            return [Outcome(*beam, warnings.copy()) for beam in beams if beam.words != edit.prototype][:n]
         edits = drawn_edits(self._search, edit, DRAWS + 2 * (n - 1), size, random.Random(seed))
         return by_fluency(self._search, new_sentences(self._search, edits, temperature, [edit.prototype]))[:n]
 

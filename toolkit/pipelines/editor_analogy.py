@@ -7,10 +7,13 @@ from lemminflect import getAllInflections, getAllLemmas
 from paraform.data.neighbours import Sentence
 from paraform.pipelines.editor_search import EditSearch
 from paraform.pipelines.editor_wording import Wording, places_of
+from paraform.text.tags import DO, is_content
 
 # A sentence's subject chooses between these, so an analogy does not.
 _SAME_FORM = {"VBZ": "present", "VBP": "present"}
-_ARTICLES = {("a",), ("an",)}
+_ALIKE = 0.25
+_NOT = {"not", "n't"}
+_ARTICLES = {"a", "an"}
 
 
 def _forms(word: str) -> list[tuple[str, str, str, str]]:
@@ -34,18 +37,38 @@ def _inflected(search: EditSearch, prototype: Sentence, old: str, new: str) -> t
     return max(zip(scores, swaps, strict=True))[1] if swaps else None
 
 
-def analogous_wording(search: EditSearch, prototype: Sentence, before: Sentence, after: Sentence) -> Wording | None:
-    """The same words in and out, or the same inflection of another word. None if a change has no counterpart."""
-    inserted: list[Sentence] = []
-    deleted: list[Sentence] = []
+def _replaced(search: EditSearch, prototype: Sentence, old: str, new: str) -> tuple[str, str] | None:
+    """`new` takes the place of the word that is most like `old`, if any is like it."""
+    likeness = {word: search.likeness(word, old) for word in prototype if word != new and is_content(word)}
+    nearest = max(likeness, key=likeness.__getitem__, default=None)
+    return (nearest, new) if nearest and likeness[nearest] > _ALIKE else None
+
+
+def _changes(before: Sentence, after: Sentence) -> list[tuple[Sentence, Sentence]]:
+    changes: list[tuple[Sentence, Sentence]] = []
     for kind, *ends in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
         old, new = before[ends[0] : ends[1]], after[ends[2] : ends[3]]
         if kind == "equal":
             continue
-        if old[:1] in _ARTICLES and new[:1] in _ARTICLES:
-            old, new = old[1:], new[1:]
-        if len(old) == len(new) == 1 and (swap := _inflected(search, prototype, *old, *new)):
-            old, new = (swap[:1], swap[1:]) if old[0] not in prototype else (old, new)
+        if bool(_NOT & {*old}) != bool(_NOT & {*new}) and not DO.isdisjoint(old + new) and len(old + new) <= 4:
+            # In "liked" to "did not like", all but the negation is grammar.
+            old, new = (("not",), ()) if _NOT & {*old} else ((), ("not",))
+        new = ("not",) if new == ("n't",) else new
+        if len(old) == len(new) > 1:
+            changes += [((a,), (b,)) for a, b in zip(old, new, strict=True) if not {a, b} <= _ARTICLES]
+        else:
+            changes.append((old, new))
+    return changes
+
+
+def analogous_wording(search: EditSearch, prototype: Sentence, before: Sentence, after: Sentence) -> Wording | None:
+    """The same words in and out, or the same change to a like word. None if a change has no counterpart."""
+    inserted: list[Sentence] = []
+    deleted: list[Sentence] = []
+    for old, new in _changes(before, after):
+        if len(old) == len(new) == 1 and old[0] not in prototype:
+            swap = _inflected(search, prototype, *old, *new) or _replaced(search, prototype, *old, *new)
+            old, new = (swap[:1], swap[1:]) if swap else (old, new)
         if old and not places_of(old, prototype):
             return None
         inserted += [new] * bool(new)

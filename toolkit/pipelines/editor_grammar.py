@@ -62,7 +62,17 @@ def _in_agreement(wording: Wording, old: str, new: str) -> Wording:
     return _swap(wording, (*left, old, *right), changed, ((old,), (new,)))
 
 
+def _out_of_list(wording: Wording, item: Sentence) -> Wording:
+    """The middle item of "A, B and C" takes its comma with it."""
+    words = wording.prototype
+    if len(places_of(item, words)) == len(places_of((",", *item, "and"), words) + places_of((",", *item, "or"), words)):
+        return Wording(words, (), ((",", *item),))
+    return wording
+
+
 def completed(search: EditSearch, wording: Wording) -> Wording:
     if [*map(len, wording.inserted)] == [*map(len, wording.deleted)] == [1]:
         return _in_agreement(wording, *wording.deleted[0], *wording.inserted[0])
+    if len(wording.deleted) == 1 and not wording.inserted:
+        return _out_of_list(wording, *wording.deleted)
     return _with_do(search, wording)

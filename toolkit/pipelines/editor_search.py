@@ -68,6 +68,14 @@ class EditSearch:
         """The centre of the inverse editor's posterior."""
         return self.model.encode_edit(self._sets([inserted]), self._sets([deleted]))[0]
 
+    def likeness(self, first: str, second: str) -> float:
+        """The cosine of two words' embeddings; 0 if either is unknown."""
+        ids = self.vocabulary.ids
+        if first not in ids or second not in ids:
+            return 0.0
+        table = self.model.embedding.words.weight.detach()
+        return float(torch.cosine_similarity(table[ids[first]], table[ids[second]], 0))
+
     def resized(self, vectors: Tensor, size: float | None) -> Tensor:
         """`size` is a share of the prior's greatest norm."""
         return vectors if size is None else torch.nn.functional.normalize(vectors, dim=-1) * size * self.config.norm_max

@@ -17,7 +17,7 @@ from paraform.text.words import is_word
 _BEAMS = 8
 # In nats: the price of each function word that changes unasked, and the weight of fluency beside the edit's own score.
 _CHANGE_COST, _FLUENCY_WEIGHT = 2.0, 0.5
-_DOUBTFUL = -8.0
+_DOUBTFUL = -6.0
 _AUXILIARIES = BE | DO | HAVE
 _STEMS = {"ca": "can", "wo": "will", "sha": "shall"}  # of can't, won't and shan't
 
@@ -72,8 +72,11 @@ class Wording:
 
     def edit(self) -> Edit:
         rest, new = self.rest(), {word for phrase in self.inserted for word in phrase}
-        gone = tuple(word for word in dict.fromkeys(self.prototype) if word not in rest and word not in new)
-        return Edit(self.prototype, None, self.inserted, gone, kept=self.inserted, banned=gone)
+        # Where "can't" loses its "n't", the model is shown "can", which it can copy.
+        words = tuple(word if word in rest else _STEMS.get(word, word) for word in self.prototype)
+        words = words if {*words} - {*self.prototype} <= {*rest} else self.prototype
+        gone = tuple(word for word in dict.fromkeys(words) if word not in rest and word not in new)
+        return Edit(words, None, self.inserted, gone, kept=self.inserted, banned=gone)
 
     def faults(self, words: Sentence) -> list[str]:
         rest = self.rest()
