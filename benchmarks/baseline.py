@@ -8,6 +8,7 @@ import copy
 import math
 from collections.abc import Sequence
 from random import Random
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -17,7 +18,6 @@ from torch.nn.utils.rnn import pad_sequence
 from paraform.configuration.configuration_base import BOS, EOS, PAD, UNKNOWN
 from paraform.modeling.distributions import gaussian_kl, sample_gaussian, sample_vmf, vmf_kl
 from paraform.modeling.layers import beside
-from paraform.modeling.modeling_vgvae import VGVAEModel
 
 
 def padded(sentences: Sequence[Sequence[int]]) -> Tensor:
@@ -37,7 +37,7 @@ def _trimmed(ids: Tensor) -> Tensor:
 
 
 class PlainVGVAE(nn.Module):
-    def __init__(self, model: VGVAEModel) -> None:
+    def __init__(self, model: Any) -> None:
         super().__init__()
         self.config = config = model.config
         if (config.decoder_type, config.position_loss, config.num_codes > 0) != ("standard", "both", True):
@@ -82,13 +82,13 @@ class PlainVGVAE(nn.Module):
             + self.config.position_loss_weight * positions
         )
 
-    def gradient_error(self, model: VGVAEModel) -> float:
+    def gradient_error(self, model: Any) -> float:
         """After a backward pass of each: the largest relative difference between a tensor's two gradients."""
         theirs = {name: parameter.grad for name, parameter in model.named_parameters()}
         theirs["network.output.weight"] = torch.cat(
             [theirs["network.output.weight"], theirs.pop("network.variable_output.weight")], 1
         )
-        own = {name: parameter.grad for name, parameter in self.named_parameters()}
+        own: dict[str, Any] = {name: parameter.grad for name, parameter in self.named_parameters()}
         return max(float((own[name] - theirs[name]).norm() / own[name].norm()) for name in theirs)
 
     @torch.no_grad()

@@ -5,6 +5,7 @@ A trained model is widened to that size with words that it finds unlikely, so th
 
 from functools import partial
 from itertools import islice
+from typing import Any
 
 import torch
 from baseline import PlainVGVAE, padded
@@ -21,7 +22,7 @@ from paraform.text.words import folded_words
 WORDS, BEAMS, BATCH = 50_000, 10, 16
 
 
-def widened(model: VGVAEModel) -> VGVAEModel:
+def widened(model: VGVAEModel) -> Any:
     wide = VGVAEModel(VGVAEConfig(**{**model.config.to_dict(), "vocab_size": WORDS, "num_words": WORDS}))
     weights = wide.state_dict()
     weights["network.output.bias"].fill_(-15)
@@ -34,7 +35,7 @@ def main() -> None:
     parser = arguments(__doc__)
     parser.add_argument("triples", help="a file with source and exemplar columns")
     parser.add_argument("--model", default="vgvae-paper")
-    parser.add_argument("--sentences", type=int, default=64)
+    parser.add_argument("--sentences", type=int, default=48)
     args = parser.parse_args()
     seconds = stopwatch(args)
     torch.manual_seed(0)
@@ -52,7 +53,7 @@ def main() -> None:
     found: list[list[int]] = []
 
     def run_plain(batch: list) -> None:
-        expected.extend(plain.beam_search(*row, BEAMS) for row in batch)
+        expected.extend(plain.beam_search(source, exemplar, BEAMS) for source, exemplar in batch)
 
     def run_ours(batch: list) -> None:
         sources, exemplars = (padded(column).to(args.device) for column in zip(*batch, strict=True))

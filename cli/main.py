@@ -1,5 +1,7 @@
 """Say a sentence another way: paraphrase it in the form of an exemplar, or edit it."""
 
+import atexit
+import gc
 from argparse import ArgumentParser
 from collections.abc import Sequence
 from importlib import import_module
@@ -24,5 +26,8 @@ def build_parser() -> ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> NoReturn:
     """Run a command and exit with its status."""
+    if argv is None:  # the process is ours, and would spend seconds looking for garbage among torch's imports
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     args = build_parser().parse_args(argv)
     run(lambda: args.run(args))
