@@ -188,3 +188,10 @@ def test_a_wrong_model_is_named():
         Paraphraser.from_pretrained("vgave")
     with pytest.raises(ValueError, match="parser is a"):
         Paraphraser.from_pretrained("parser")
+
+
+def test_an_exemplars_plural_does_not_spread(paraphraser, drafting):
+    drafting("the requests were sent .", "the request was sent .")
+    best, other = paraphraser.paraphrase("Someone sent the request.", "The towels were changed.", n=2)
+    assert best.text == "The request was sent."
+    assert any("plural" in warning for warning in other.warnings)

@@ -21,6 +21,7 @@ from paraform.text.words import check_sentence, folded_words
 MAX_TEXT = 1_000_000
 MAX_EXEMPLARS = 100
 _PLACE_COST = 0.2  # the stock's choices come in order of how natural they are
+_FARTHEST_RULE = 0.6
 _AWKWARD_COST = 0.6
 
 
@@ -32,6 +33,7 @@ class Shape(NamedTuple):
     exemplar: str  # to show
     wanted: "Shape | None" = None  # the user's exemplar, where this is the source's own words in that form
     by_rule: bool = False
+    fit: float = 1.0  # how well a rule's outline matches that of `wanted`
     cost: float = 0.0  # taken from its drafts' scores
 
 
@@ -84,21 +86,30 @@ def read_request(request: Request) -> tuple[list[Segment], list[Sentence]]:
     return segments, [Sentence(Original(sentence), request, template) for sentence in sentences]
 
 
+def _with_number_of(source_tags: Sequence[str], exemplar: Shape) -> Shape:
+    """Number is meaning, not form: for a source with no plural, an exemplar's plurals become singular."""
+    if "NNS" in source_tags:
+        return exemplar
+    words = ["person" if tag == "NNS" else word for word, tag in zip(exemplar.words, exemplar.tags, strict=True)]
+    return exemplar._replace(words=words, tags=["NN" if tag == "NNS" else tag for tag in exemplar.tags])
+
+
 def like(tree: Tree, exemplar: Shape, count: int) -> Wish:
     """The exemplar, and the source rearranged by rule if that brings it near the exemplar's outline.
 
     An exemplar's length and phrases are seldom the source's, and a model that follows it drops or invents words.
     """
-    goal = outline(exemplar.words, exemplar.tags)
+    goal, exemplar = outline(exemplar.words, exemplar.tags), _with_number_of(tree.tags(), exemplar)
 
     def distance(words: Sequence[str], tags: Sequence[str]) -> float:
         return Levenshtein.normalized_distance(outline(words, tags), goal)
 
     options = [(distance(words, tags), words, tags) for _, words, tags in rewrites(tree)]
     nearest = min(options, key=lambda option: option[0], default=None)
-    if nearest is None or nearest[0] >= min(0.6, distance(tree.words(), tree.tags())):
+    if nearest is None or nearest[0] >= min(_FARTHEST_RULE, distance(tree.words(), tree.tags())):
         return Wish([exemplar], count)
-    return Wish([exemplar, Shape(nearest[1], nearest[2], exemplar.exemplar, exemplar, True)], count)
+    fit = 1 - nearest[0] / _FARTHEST_RULE
+    return Wish([exemplar, Shape(nearest[1], nearest[2], exemplar.exemplar, exemplar, True, fit)], count)
 
 
 def from_stock(sentence: Sentence, name: str | None, count: int) -> Wish:

@@ -43,6 +43,10 @@ def _essence(words: Sequence[str]) -> tuple[str, ...]:
     return tuple(_SPELT_OUT.get(word, word) for word in words if is_word(word) or word == "?")
 
 
+def _numberless(tags: Sequence[str]) -> list[str]:
+    return ["NN" if tag == "NNS" else tag for tag in tags]
+
+
 def is_usable(draft: Draft, source: Sequence[str]) -> bool:
     if draft.log_probability == -math.inf or len(draft.words) > MAX_WORDS:
         return False
@@ -71,10 +75,10 @@ def judge(sentence: Sentence, wish: Wish, shape: Shape, draft: Draft, tags: list
     features = Weights(
         kept=found.kept_content - 1,
         added=-found.added_content,
-        form=-Levenshtein.normalized_distance(tags, wanted.tags) if shape.exemplar else 0.0,
+        form=-Levenshtein.normalized_distance(tags, wanted.tags, processor=_numberless) if shape.exemplar else 0.0,
         overlap=-sum(pair in pairs for pair in pairwise(["", *words])) / len(words),
         warning=-len(warnings),
-        rule=shape.by_rule and list(shape.words) == words,
+        rule=shape.fit if shape.by_rule and list(shape.words) == words else 0.0,
     )
     return Judged(draft, tags, shape, warnings, features)
 

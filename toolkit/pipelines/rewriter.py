@@ -68,7 +68,7 @@ def rewrite_greedily(model: Any, tokenizer: Any, rows: Sequence[Sequence[str]]) 
 class RewriterWriter:
     num_beams = 4
     rule_log_probability = -0.5
-    weights = Weights(kept=1.0, added=0.5, form=1.0, overlap=0.5, warning=0.3, rule=0.0)
+    weights = Weights(kept=0.8, added=0.6, form=3.0, overlap=0.8, warning=0.2, rule=0.9)
 
     def __init__(self, model: Any, tokenizer: Any) -> None:
         if not model.config.is_encoder_decoder:

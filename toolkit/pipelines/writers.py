@@ -34,7 +34,7 @@ class Weights(NamedTuple):
     form: float  # against the edit distance from the exemplar's tags, for each word
     overlap: float  # against the share of the source's word pairs that are repeated
     warning: float  # against each warning
-    rule: float  # for a draft that a rule also gives
+    rule: float  # for a draft that a rule also gives, as far as it has the exemplar's outline
 
 
 class Writer(Protocol):

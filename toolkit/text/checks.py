@@ -113,6 +113,16 @@ def _is_name(word: str, tag: str) -> bool:
     return not is_common(word) and (is_proper(word) or tag.startswith("NNP") or "@" in word or "://" in word)
 
 
+def _plurals(old: Sequence[str], old_tags: Sequence[str], new: Sequence[str], new_tags: Sequence[str]) -> Iterator[str]:
+    nouns = {
+        stem(word): word for word, tag in zip(old, old_tags, strict=True) if tag in ("NN", "NNS") and word not in new
+    }
+    for word, tag in zip(new, new_tags, strict=True):
+        was = nouns.get(stem(word)) if tag in ("NN", "NNS") and word not in old else None
+        if was and was.endswith("s") != word.endswith("s"):
+            yield f'Singular and plural may differ: "{was}" became "{word}".'
+
+
 def review(
     source: Original, source_tags: Sequence[str], words: Sequence[str], tags: Sequence[str], keep: Sequence[str] = ()
 ) -> Review:
@@ -150,6 +160,7 @@ def review(
     elif len(gone) > 1:
         warnings.append(f"Check the new wording: {_quoted(gone)} became {_quoted(come)}.")
     warnings += _stance(old, new)
+    warnings += _plurals(source.folded, source_tags, words, tags)
     warnings += structure_warnings(old, new, source)
     if repeated := [new.stems[key] for key, count in new.counts.items() if count > max(1, old.counts[key])]:
         warnings.append(f"A word is repeated: {_quoted(source.written([word]) for word in repeated)}.")
