@@ -61,9 +61,7 @@ def main() -> None:
             ),
             "false pairs": sum(len(found[p] - truth[p]) for p in sample),
         }
-    report["time for 20,000 lookalike lines / for 10,000"] = seconds_for_lookalikes(20_000) / seconds_for_lookalikes(
-        10_000
-    )
+    report["seconds for lookalike lines"] = {count: seconds_for_lookalikes(count) for count in (10_000, 20_000)}
     print(json.dumps(report, indent=2))
 
 

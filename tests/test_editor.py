@@ -36,6 +36,10 @@ def command(capsys, *arguments):
         ("Zoë’s café isn’t open", (), "not", ["Zoë’s café", "open"], ["n’t", "not"]),
         ("He can't swim.", (), "not", ["can", "swim"], ["'t", "not"]),
         ("The U.K. won't tax McVitie's.", "Cadbury", "McVitie", ["U.K.", "Cadbury"], ["McVitie"]),
+        ("Tea, of course, is free.", (), "of course", ["Tea is free"], [","]),
+        ("They sell milk, tea and juice.", (), "tea", ["milk and juice"], [","]),
+        ("She likes jazz.", "not", (), ["does not like"], ["likes"]),
+        ("This dog is old.", "dogs", "dog", ["These dogs are"], []),
         ("It is very very old.", (), "very", ["old"], ["very"]),
         ("We met at the station.", "in the park", "at the station", ["in the park"], ["station"]),
     ],
@@ -108,6 +112,7 @@ def test_a_batch_gives_what_single_calls_give_and_keeps_bad_rows(editor):
         ("It was good.", "It was very good.", "The room was small.", "very"),
         ("The food is good.", "The food was good.", "She sings in a choir.", "sang"),
         ("This is a good place.", "This is the best place.", "It is a cheap hotel.", "cheapest"),
+        ("I like it.", "I do not like it.", "The room is clean.", "not"),
         ("I saw the dog.", "I saw the dogs.", "We ate the sandwich.", "sandwiches"),
     ],
 )

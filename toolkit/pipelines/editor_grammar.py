@@ -11,6 +11,8 @@ from paraform.text.tags import BE, DO, HAVE
 _DO_FOR = {"VBD": "did", "VBZ": "does", "VBP": "do"}
 _PLURAL = {"is": "are", "was": "were", "has": "have", "does": "do", "this": "these", "that": "those"}
 _SINGULAR = {plural: singular for singular, plural in _PLURAL.items()}
+_ASIDES = {(word,) for word in "however therefore moreover though too meanwhile nevertheless indeed".split()}
+_ASIDES |= {("of", "course"), ("for", "example"), ("in", "fact")}
 _POINTERS = ("this", "that", "these", "those")
 
 
@@ -62,11 +64,14 @@ def _in_agreement(wording: Wording, old: str, new: str) -> Wording:
     return _swap(wording, (*left, old, *right), changed, ((old,), (new,)))
 
 
-def _out_of_list(wording: Wording, item: Sentence) -> Wording:
-    """The middle item of "A, B and C" takes its comma with it."""
+def _with_commas(wording: Wording, item: Sentence) -> Wording:
+    """The middle item of "A, B and C" takes its comma with it, and an aside such as ", however," takes both."""
     words = wording.prototype
-    if len(places_of(item, words)) == len(places_of((",", *item, "and"), words) + places_of((",", *item, "or"), words)):
+    count = len(places_of(item, words))
+    if count == len(places_of((",", *item, "and"), words) + places_of((",", *item, "or"), words)):
         return Wording(words, (), ((",", *item),))
+    if count == len(places_of((",", *item, ","), words)) and item in _ASIDES:
+        return Wording(words, (), ((",", *item, ","),))
     return wording
 
 
@@ -74,5 +79,5 @@ def completed(search: EditSearch, wording: Wording) -> Wording:
     if [*map(len, wording.inserted)] == [*map(len, wording.deleted)] == [1]:
         return _in_agreement(wording, *wording.deleted[0], *wording.inserted[0])
     if len(wording.deleted) == 1 and not wording.inserted:
-        return _out_of_list(wording, *wording.deleted)
+        return _with_commas(wording, *wording.deleted)
     return _with_do(search, wording)

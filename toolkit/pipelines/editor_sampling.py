@@ -43,8 +43,11 @@ def sample_corpus(
         edits = [drawn_edits(search, Edit(tuple(folded_words(line))), 1, size, rng)[0] for line in prototypes]
         fruitless += 1
         for prototype, found in zip(prototypes, search.decode(edits, 1, temperature), strict=True):
-            if found and any(map(is_word, found[0].words)) and _key(" ".join(found[0].words)) not in seen:
-                seen.add(_key(" ".join(found[0].words)))
-                samples.append(Edited(Original(prototype).restore(list(found[0].words)), found[0].score, [], prototype))
+            if not found or not any(map(is_word, found[0].words)) or _key(" ".join(found[0].words)) in seen:
+                continue
+            text = Original(prototype).restore(found[0].words)
+            if _key(text) not in seen:  # restoring may mend it into a known sentence
+                seen.add(_key(text))
+                samples.append(Edited(text, found[0].score, [], prototype))
                 fruitless = 0
     return samples[:count]
