@@ -11,7 +11,7 @@ from paraform_cli.errors import run
 from paraform_cli.options import add_file_options, at_least, file_options
 from paraform_cli.printing import format_table
 
-SHOWN = ("bleu", "rouge1", "st_exemplar")
+SHOWN = ("bleu", "rouge1", "rouge2", "rougeL_paper", "self_bleu", "st_reference", "st_exemplar")
 
 
 def main(argv: Sequence[str] | None = None) -> None:
