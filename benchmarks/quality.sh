@@ -16,7 +16,8 @@ for set in ${@:-paranmt_dev quora_dev paranmt_test templates}; do
         tail -qn +2 "$data"/train/{paranmt,paranmt_extra,parabank,tatoeba}.tsv | tr '\t' '\n' |
             awk '!seen[$0]++ && NF <= 40 && ++count <= 100000' >"$output/pool.txt"
     fi
-    paraform paraphrase --model "$model" --input "$input" "${pool[@]}" --output "$output/$set.tsv" --overwrite
+    rm -f "$output/$set.tsv"
+    paraform paraphrase --model "$model" --input "$input" "${pool[@]}" --output "$output/$set.tsv"
     echo "$set"
     paraform score --data "$triples" --predictions "$output/$set.tsv" --json | tee "$output/$set.json"
 done

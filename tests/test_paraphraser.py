@@ -56,7 +56,7 @@ def test_raw_text_comes_back_as_a_person_writes_it(paraphraser):
     ],
 )
 def test_names_numbers_and_unseen_words_survive(source, kept, paraphraser):
-    for like in (None, "You should really call him."):
+    for like in (None, "Is the old shop not ready?"):
         best = paraphraser.paraphrase(source, like)[0]
         assert all(word in best.text for word in kept), best
         assert "<" not in best.text and "▁" not in best.text
@@ -124,6 +124,13 @@ def test_a_faithful_draft_outranks_a_likelier_one_that_loses_the_negation(paraph
     best, other = paraphraser.paraphrase("Priya did not pay the fee.", "The door was shut by Ana.", n=2)
     assert (best.text, best.warnings) == ("The fee was not paid by Priya.", [])
     assert other.warnings
+
+
+def test_an_unlikely_draft_is_flagged(paraphraser, drafting, monkeypatch):
+    drafting("the train departed late .")
+    assert not paraphraser.paraphrase("The train left late.", "The bus came early.")[0].warnings
+    monkeypatch.setattr(paraphraser._writer, "unsure_below", -0.05)
+    assert "unsure" in paraphraser.paraphrase("The train left late.", "The bus came early.")[0].warnings[0]
 
 
 def test_a_form_that_was_not_followed_is_flagged(paraphraser, drafting):

@@ -11,7 +11,7 @@ from rapidfuzz.distance import Levenshtein
 from paraform.configuration.configuration_base import MAX_WORDS
 from paraform.pipelines.planning import Sentence, Shape, Wish
 from paraform.pipelines.requests import Candidate
-from paraform.pipelines.writers import Draft, Weights
+from paraform.pipelines.writers import Draft, Weights, Writer
 from paraform.text.checks import review
 from paraform.text.forms import has_form
 from paraform.text.profanity import is_profane
@@ -19,6 +19,7 @@ from paraform.text.tags import outline
 from paraform.text.words import folded_words, is_word
 
 UNCHANGED = "No paraphrase that differs from the source was found, so this is the source."
+_UNSURE = "The model is unsure of this wording."
 # With no exemplar to match, there is no reason to risk the meaning for a bigger change.
 _CAUTIOUS = Weights(kept=1.0, added=0.3, form=0.5, overlap=0.5, warning=0.6, rule=0.4)
 _FAR_OUTLINE = 0.55
@@ -83,10 +84,9 @@ def judge(sentence: Sentence, wish: Wish, shape: Shape, draft: Draft, tags: list
     return Judged(draft, tags, shape, warnings, features)
 
 
-def choose(sentence: Sentence, wish: Wish, judged: list[Judged], weights: Weights) -> list[Candidate]:
+def choose(sentence: Sentence, wish: Wish, judged: list[Judged], writer: Writer) -> list[Candidate]:
     """The best that differ from each other, or else the source with a warning."""
-    if wish.name or not wish.chosen_by_user:
-        weights = _CAUTIOUS
+    weights = writer.weights if wish.chosen_by_user and not wish.name else _CAUTIOUS
     distinct: dict[tuple[str, ...], Judged] = {}
     for item in sorted(judged, key=lambda item: -item.score(weights)):
         distinct.setdefault(_essence(item.draft.words), item)
@@ -102,5 +102,7 @@ def choose(sentence: Sentence, wish: Wish, judged: list[Judged], weights: Weight
     for item in sorted(ranked[: wish.most], key=lambda item: -item.score(weights)):
         text = original.restore(item.draft.words, item.draft.written)
         if _essence(folded_words(text)) != _essence(original.folded):
-            candidates.append(Candidate(text, item.shape.exemplar, round(item.score(weights), 3), item.warnings))
+            unsure = item.draft.log_probability < writer.unsure_below and not item.features.rule
+            warnings = item.warnings + [_UNSURE] * unsure
+            candidates.append(Candidate(text, item.shape.exemplar, round(item.score(weights), 3), warnings))
     return candidates or [Candidate(original.text, wish.shapes[0].exemplar, 0.0, [UNCHANGED])]

@@ -67,6 +67,7 @@ def rewrite_greedily(model: Any, tokenizer: Any, rows: Sequence[Sequence[str]]) 
 
 class RewriterWriter:
     num_beams = 4
+    unsure_below = -1.0
     rule_log_probability = -0.5
     weights = Weights(kept=0.8, added=0.6, form=3.0, overlap=0.8, warning=0.2, rule=0.9)
 

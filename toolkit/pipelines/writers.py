@@ -41,6 +41,7 @@ class Writer(Protocol):
     num_beams: int
     batch_size: int
     weights: Weights
+    unsure_below: float  # a draft with a lower log-probability gets a warning
     rule_log_probability: float  # what a rule's own rewrite counts as, when it competes with the model's drafts
 
     def write(self, tasks: Sequence[Task], options: SearchOptions) -> list[list[Draft]]:
@@ -48,8 +49,9 @@ class Writer(Protocol):
 
 
 class VGVAEWriter:
-    num_beams = 5
-    weights = Weights(kept=1.0, added=0.5, form=1.0, overlap=0.5, warning=0.3, rule=0.0)
+    num_beams = 4
+    unsure_below = -0.4
+    weights = Weights(kept=1.0, added=0.5, form=2.5, overlap=1.2, warning=0.3, rule=1.5)
 
     def __init__(self, model: Any, tokenizer: Any) -> None:
         self.model, self.vocabulary = model, Vocabulary(tokenizer)
