@@ -12,6 +12,7 @@ from typing import NamedTuple
 import evaluate
 import numpy as np
 import torch
+from rapidfuzz.distance import Levenshtein
 
 from paraform.data.lines import read_lines
 from paraform.data.neighbours import Sentence
@@ -20,6 +21,7 @@ from paraform.data.vectors import read_vectors
 from paraform.data_collators.neural_editor import edit_sets
 from paraform.loading import load_checkpoint
 from paraform.metrics import metric_path
+from paraform.pipelines.editor import Editor, EditRequest
 from paraform.pipelines.editor_search import Edit, EditSearch
 from paraform.text.tags import is_content
 from paraform.text.tokenizer import Vocabulary
@@ -27,6 +29,7 @@ from paraform_cli.errors import run
 from paraform_cli.options import add_file_options, at_least, file_options
 
 TOP = 10
+Frames = dict[frozenset[str], list[Sentence]]  # the sentences that hold some word, by their other content words
 
 
 class Question(NamedTuple):
@@ -48,19 +51,26 @@ def read_analogies(path: str, encoding: str) -> dict[str, list[tuple[str, ...]]]
     return categories
 
 
+def closest_pairs(first: Frames, second: Frames) -> list[tuple[Sentence, Sentence]]:
+    """Many pairs differ in words that no edit could foretell, so only those that differ least are kept."""
+    pairs = [(x, y) for rest in first if rest in second for x in first[rest][:30] for y in second[rest][:30]]
+    distances = [Levenshtein.distance(*pair) for pair in pairs]
+    least = min(distances, default=0)
+    return [pair for pair, distance in zip(pairs, distances, strict=True) if distance == least]
+
+
 def mine_questions(
     corpus: list[Sentence], analogies: dict[str, list[tuple[str, ...]]], limit: int
 ) -> dict[str, list[Question]]:
     """At most `limit` for a category, and one for each word analogy."""
     wanted = {word for rows in analogies.values() for row in rows for word in row}
-    frames: dict[str, dict[frozenset[str], Sentence]] = defaultdict(dict)
-    for sentence in corpus:
+    frames: dict[str, Frames] = defaultdict(dict)
+    for sentence in dict.fromkeys(corpus):
         content = frozenset(filter(is_content, sentence))
         for word in content & wanted if len(content) > 1 else ():
-            frames[word].setdefault(content - {word}, sentence)
+            frames[word].setdefault(content - {word}, []).append(sentence)
     swaps = {swap for rows in analogies.values() for row in rows for swap in (row[:2], row[2:])}
-    pairs: dict[tuple[str, ...], list[tuple[Sentence, Sentence]]]
-    pairs = {(a, b): [(x, frames[b][rest]) for rest, x in frames[a].items() if rest in frames[b]] for a, b in swaps}
+    pairs = {swap: closest_pairs(frames[swap[0]], frames[swap[1]]) for swap in swaps}
     rng, questions = random.Random(0), {}
     for name, rows in analogies.items():
         if rows := [row for row in rows if pairs[row[:2]] and pairs[row[2:]]]:
@@ -108,6 +118,9 @@ def main() -> None:
     for name, rows in vectors.items():
         found = search.decode([Edit(q.asked[0], vector) for q, vector in zip(questions, rows, strict=True)], TOP)
         columns[name] = [[" ".join(beam.words) for beam in beams] for beams in found], answers
+    requests = [EditRequest(" ".join(q.asked[0]), analogy=[" ".join(side) for side in q.example]) for q in questions]
+    results = Editor(model, tokenizer).run(requests, n=TOP)
+    columns["edit --analogy"] = [[edited.text for edited in result.candidates] for result in results], answers
     words = [question.words for question in questions]
     columns["GloVe, words alone"] = glove_answers(read_vectors(args.glove, args.encoding), words), [w[3] for w in words]
 
