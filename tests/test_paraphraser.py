@@ -102,6 +102,10 @@ def test_a_template_finds_its_exemplar_in_a_pool_that_is_parsed_once(paraphraser
     assert found[0].exemplar == "If it rains, we stay."
 
 
+def test_a_template_may_write_a_closing_quote_as_published_parses_do():
+    assert str(pools.read_template('(S (VP ) ("" ))')) == "(ROOT (S (VP) ('')))"
+
+
 def test_a_template_finds_its_exemplar_in_the_stock(paraphraser):
     [found] = paraphraser.paraphrase("The shop closes at noon.", template="(SQ (VBZ) (NP) (VP) (.))")
     assert found.exemplar.endswith("?") and found.text.endswith("?")

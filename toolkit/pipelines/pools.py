@@ -74,7 +74,7 @@ def read_template(text: str) -> Tree:
         depth, nodes = depth + (1 if entering else -1), nodes + entering
         if depth > MAX_DEPTH or nodes > MAX_TEMPLATE_NODES:
             raise ValueError(f"A template may be {MAX_DEPTH} levels deep and have {MAX_TEMPLATE_NODES} nodes at most.")
-        label = node.label.upper()
+        label = node.label.upper() if node.label.strip('"') else "''"  # published parses have "" for a closing quote
         node.label = label if label in _LABEL_IDS else re.split("[-=]", label)[0]
         if node.label not in _LABEL_IDS:
             raise ValueError(f"The template has the label {label!r}, which is not one of the Penn Treebank's.")
