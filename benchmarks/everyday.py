@@ -12,7 +12,10 @@ from pathlib import Path
 
 from paraform.data.tables import Table
 from paraform.pipelines.paraphraser import Paraphraser
+from paraform.pipelines.parsing import load_parser
 from paraform.pipelines.requests import Request
+from paraform.text.rules import rewrites
+from paraform.text.words import folded_words
 from paraform_cli.errors import run
 
 _WORD = re.compile(r"[$€£]?\w+(?:[.,@°]\w+)*%?")
@@ -33,6 +36,11 @@ def lost_facts(source: str, output: str, key_nouns: list[str]) -> list[str]:
     return [word for word in exact if word not in written] + [
         word for word in loose if word.lower().removesuffix("s") not in singular
     ]
+
+
+def is_by_rule(source: str, output: str) -> bool:
+    [tree] = load_parser().parse([folded_words(source)])
+    return any(words == folded_words(output) for _, words, _ in rewrites(tree))
 
 
 def read_labels(path: Path) -> dict[tuple[str, str], str]:
@@ -69,6 +77,7 @@ def main() -> None:
         label = labels.get((source, best.text), "unlabelled") if is_rewritten(source, best.text) else "unchanged"
         counts.update([label, *[f"{label} warned"] * bool(best.warnings)])
         counts["intact"] += label != "unchanged" and not lost
+        counts["by rule"] += is_by_rule(source, best.text)
         if label == "unlabelled":
             unlabelled.append(f"{source}\t{best.text}\t")
         if args.show:
@@ -78,6 +87,7 @@ def main() -> None:
         print(f"Outputs with no label yet, to add to {path}:", *unlabelled, sep="\n")
     report: dict[str, object] = {"model": args.model, "requests": len(rows), "unchanged": counts["unchanged"]}
     report["rewritten_with_facts_kept"] = round(100 * counts["intact"] / len(rows), 1)
+    report["a_rule_gives_the_same"] = counts["by rule"]
     report["unlabelled"] = len(unlabelled)
     if not unlabelled:
         report["grammatical_and_same_meaning"] = round(100 * counts["good"] / len(rows), 1)
