@@ -11,7 +11,9 @@ from paraform.text.tags import BE, DO, HAVE
 _DO_FOR = {"VBD": "did", "VBZ": "does", "VBP": "do"}
 _PLURAL = {"is": "are", "was": "were", "has": "have", "does": "do", "this": "these", "that": "those"}
 _SINGULAR = {plural: singular for singular, plural in _PLURAL.items()}
-_ASIDES = {(word,) for word in "however therefore moreover though too meanwhile nevertheless indeed".split()}
+_ASIDES: set[Sentence] = {
+    (word,) for word in "however therefore moreover though too meanwhile nevertheless indeed".split()
+}
 _ASIDES |= {("of", "course"), ("for", "example"), ("in", "fact")}
 _POINTERS = ("this", "that", "these", "those")
 

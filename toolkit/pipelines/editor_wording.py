@@ -93,6 +93,8 @@ class Wording:
         """How many function words differ unasked. None if anything else does, or if the edit was not carried out."""
         if self.faults(words):
             return None
+        if not self.inserted and all(phrase[0] == "," for phrase in self.deleted):
+            return 0 if words == self.rest() else None  # it goes with its comma, so there is nothing to mend
         options = {words}
         for phrase in sorted(self.inserted, key=len, reverse=True):
             options = {row[:n] + row[n + len(phrase) :] for row in sorted(options)[:20] for n in places_of(phrase, row)}
