@@ -4,6 +4,7 @@ Tensors are [batch, n, ...], where n is time or beams (see layers.py). Ids are t
 """
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import torch
@@ -32,12 +33,15 @@ class TiedOutput(nn.Module):
         self.projection = nn.Linear(hidden_size, embedding_size)
         self.bias = nn.Parameter(torch.zeros(num_words))
 
-    def forward(self, hidden: Tensor, table: Tensor, spare: int = 0) -> Tensor:
-        """`spare` leaves room for that many more logits, which saves copying them all."""
+    def over(self, table: Tensor, spare: int) -> Callable[[Tensor], Tensor]:
+        """The layer as a function, with room for `spare` more logits, which saves copying them all at each step."""
         bias: Tensor = self.bias
         if spare:
             table, bias = F.pad(table, (0, 0, 0, spare)), F.pad(bias, (0, spare), value=-math.inf)
-        return F.linear(self.projection(hidden), table, bias)
+        return lambda hidden: F.linear(self.projection(hidden), table, bias)
+
+    def forward(self, hidden: Tensor, table: Tensor, spare: int = 0) -> Tensor:
+        return self.over(table, spare)(hidden)
 
 
 class Copier(nn.Module):

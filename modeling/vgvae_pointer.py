@@ -124,8 +124,11 @@ class PointerNetwork(nn.Module):
         return Decoded(loss, log_probs, embeddings[:, 1:], hidden)
 
     def stepper(self, given: Conditions) -> Stepper:
+        first = self._encode(given)[0]
+        output = self.output.over(self.embedding.words.weight, spare=first.source.ids.shape[1])
+
         def advance(tokens: Tensor, context: _Context, cache: Cache) -> Tensor:
             _, hidden, scores = self._decode(tokens, context, cache)
-            return self._log_probs(hidden, scores, context.source)
+            return self.copier.log_probs(output(hidden), scores, context.source)
 
-        return Stepper(advance, self._encode(given)[0])
+        return Stepper(advance, first)

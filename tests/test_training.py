@@ -5,6 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import psutil
 import pytest
 import torch
 from accelerate.state import AcceleratorState
@@ -55,6 +56,19 @@ def test_a_killed_run_resumes_to_the_weights_of_an_unbroken_one(preset, train, m
     assert read_progress(whole.with_name("run")).step == 4
     resumed, expected = (load_file(folder / "model.safetensors") for folder in (train(*arguments), whole))
     assert all(torch.equal(resumed[name], expected[name]) for name in expected)
+
+
+def test_memory_stays_flat_over_2000_steps(train, monkeypatch):
+    take_step, held = loop._Run.take_step, {}
+
+    def watched(self, batch):
+        if self.progress.step in (200, 1_999):
+            held[self.progress.step] = psutil.Process().memory_info().rss
+        return take_step(self, batch)
+
+    monkeypatch.setattr(loop._Run, "take_step", watched)
+    train(*TINY, "--preset=plain", "--set=mlp_size=8", "--batch-size=2", "--max-steps=2000")
+    assert held[1_999] - held[200] < 30 * 2**20
 
 
 def test_two_processes_train_together(tmp_path):
