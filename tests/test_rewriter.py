@@ -143,7 +143,8 @@ def test_names_and_numbers_are_swapped_on_both_sides():
     batch = collator([row] * 60, Random(0))
     sources = tokenizer.batch_decode(batch["input_ids"], skip_special_tokens=True)
     targets = [
-        text.strip(" .").split() for text in tokenizer.batch_decode(batch["labels"].abs(), skip_special_tokens=True)
+        text.strip(" .").split()
+        for text in tokenizer.batch_decode(batch["labels"].clamp(min=1), skip_special_tokens=True)
     ]
     assert all(
         name.lower() in source.lower() and number in source
