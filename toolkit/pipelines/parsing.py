@@ -51,5 +51,10 @@ class Parser:
 
 
 @cache
-def load_parser(name: str | Path = "parser", device: str = "cpu") -> Parser:
+def _loaded(name: str | Path, device: str) -> Parser:
     return Parser(*load_checkpoint(name, "paraform-parser", device))
+
+
+def load_parser(name: str | Path = "parser", device: str = "cpu") -> Parser:
+    """Loaded once. `cache` on this function would count defaults, keywords and positions as different calls."""
+    return _loaded(name, device)
