@@ -2,7 +2,7 @@
 
 import json
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -28,6 +28,16 @@ def weighted_file(text: str) -> tuple[str, float]:
         return path, at_least(1e-9, float, 1_000)(weight)
     except (ValueError, ArgumentTypeError):
         raise ArgumentTypeError(f"the weight of {path} must be above 0 and at most 1000, not {weight!r}") from None
+
+
+WEIGHTED_FILES: dict[str, Any] = {"type": weighted_file, "action": "append", "default": [], "metavar": "FILE[:WEIGHT]"}
+
+
+def add_dataset_arguments(add: Callable[..., object], about: str) -> None:
+    """`add` is the `add_argument` of a script's group for data."""
+    add("--dataset", metavar="NAME", help=about)
+    add("--dataset-config", metavar="NAME")
+    add("--dataset-split", default="train", metavar="NAME")
 
 
 def training_arguments(description: str | None, name: str, **defaults: Any) -> ArgumentParser:
@@ -74,12 +84,9 @@ def add_model_arguments(parser: ArgumentParser, presets: list[str], default: str
 def add_pair_arguments(parser: ArgumentParser) -> None:
     """For the models that paraphrase."""
     add = parser.add_argument_group("data").add_argument
-    files: dict[str, Any] = {"type": weighted_file, "action": "append", "default": [], "metavar": "FILE[:WEIGHT]"}
-    add("--train-file", **files, help="columns `source` and `target`; an epoch takes each row WEIGHT times")
-    add("--text-file", **files, help="plain sentences, which are jumbled to practise reordering")
-    add("--dataset", metavar="NAME", help="pairs that `datasets.load_dataset` finds")
-    add("--dataset-config", metavar="NAME")
-    add("--dataset-split", default="train", metavar="NAME")
+    add("--train-file", **WEIGHTED_FILES, help="columns `source` and `target`; an epoch takes each row WEIGHT times")
+    add("--text-file", **WEIGHTED_FILES, help="plain sentences, which are jumbled to practise reordering")
+    add_dataset_arguments(add, "pairs that `datasets.load_dataset` finds")
     add("--dev-file", action="append", default=[], help="`source`, `exemplar`, `reference` (default: held-out pairs)")
     add("--dev-rows", type=at_least(1, int), default=1_000, help="the first rows of each dev file that are scored")
     add("--max-words", type=at_least(1, int, 150), default=40, help="longer rows are left out, and counted")

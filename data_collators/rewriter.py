@@ -13,7 +13,7 @@ from paraform.text.prompts import prompt
 from paraform.text.spacing import join_words
 from paraform.text.tags import letter_tags
 from paraform.text.tokenizer import pad_rows
-from paraform.text.words import folded_words, split_words
+from paraform.text.words import spaceless_words, split_words
 
 _SWAPPED, _UNCASED = 0.6, 0.12
 _NAME_OR_NUMBER = re.compile(r"(?<![\w'’-])(?:[A-Z][a-z]{2,}|\d+)(?![\w-])")
@@ -48,7 +48,7 @@ class RewriterCollator:
         for row in rows:
             source_side, target_side = choose_sides(row, rng)
             target = row[target_side]
-            targets.append(Sentence(" ".join(folded_words(target)).split(), row[f"{target_side}_tags"]))
+            targets.append(Sentence(spaceless_words(target), row[f"{target_side}_tags"]))
             source = row[source_side] if source_side else join_words(jumble(split_words(target), rng))
             uncased = rng.random() < _UNCASED  # users also type without capitals
             pairs.append([source.capitalize(), target.capitalize()] if uncased else self._swap(source, target, rng))

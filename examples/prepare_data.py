@@ -12,6 +12,7 @@ from pathlib import Path
 from paraform.data.cleaning import is_clean, is_faithful, mend_tokens, share_names
 from paraform.data.tables import Table, is_table, read_sentences
 from paraform.data.treebank import read_trees
+from paraform.data.writers import delimited_bytes
 from paraform.loading import choose_device
 from paraform.pipelines.parsing import load_parser
 from paraform.text.rules import rewrites
@@ -70,14 +71,13 @@ def cased_sentences(args: Namespace) -> Iterable[Sequence[str]]:
 
 
 def write_pairs(path: Path, pairs: Iterable[Sequence[Tagged]], truecase: Truecaser | None) -> None:
-    with open(path, "w", encoding="utf-8") as file:
-        print(*SIDES, *TAG_COLUMNS, sep="\t", file=file)
+    with open(path, "wb") as file:
+        file.write(delimited_bytes([[*SIDES, *TAG_COLUMNS]], "\t"))
         for pair in pairs:
             texts = [join_words(truecase(words, tags)) if truecase else " ".join(words) for words, tags in pair]
             # Where running text splits into other words, the training script tags it afresh.
             tags = [" ".join(t) if folded_words(text) == w else "" for text, (w, t) in zip(texts, pair, strict=True)]
-            quoted = ['"' + text.replace('"', '""') + '"' if '"' in text else text for text in texts]
-            print(*quoted, *tags, sep="\t", file=file)
+            file.write(delimited_bytes([[*texts, *tags]], "\t"))
 
 
 def main() -> None:

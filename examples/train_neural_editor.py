@@ -23,7 +23,7 @@ from paraform.training.building import build_model
 from paraform.training.loop import Job, start, train
 from paraform_cli.errors import run
 from paraform_cli.options import at_least, file_options
-from paraform_cli.training import add_model_arguments, training_arguments, weighted_file
+from paraform_cli.training import WEIGHTED_FILES, add_dataset_arguments, add_model_arguments, training_arguments
 
 SAMPLE = Path(__file__).parent / "samples" / "sentences.txt"
 DEV_ROWS = 2_000
@@ -33,12 +33,9 @@ UNWANTED = PROFANITY | {"_num_"}
 def parse_arguments(argv: Sequence[str] | None) -> Namespace:
     arguments = training_arguments(__doc__, "neural-editor", batch_size=128, learning_rate=3e-3)
     add = arguments.add_argument_group("data").add_argument
-    files: dict[str, Any] = {"type": weighted_file, "action": "append", "default": [], "metavar": "FILE[:WEIGHT]"}
-    add("--train-file", **files, help="a sentence a line, or a `text` column; may be repeated")
-    add("--pair-file", **files, help="columns `source` and `target`; may be repeated")
-    add("--dataset", metavar="NAME", help="sentences in the `text` column of what `datasets.load_dataset` finds")
-    add("--dataset-config", metavar="NAME")
-    add("--dataset-split", default="train", metavar="NAME")
+    add("--train-file", **WEIGHTED_FILES, help="a sentence a line, or a `text` column; may be repeated")
+    add("--pair-file", **WEIGHTED_FILES, help="columns `source` and `target`; may be repeated")
+    add_dataset_arguments(add, "sentences in the `text` column of what `datasets.load_dataset` finds")
     add("--dev-file", help="sentences to choose the best model on (default: some are held out)")
     add("--max-words", type=at_least(1, int, 150), default=LONGEST, help="longer rows are left out, and counted")
     add("--max-distance", type=at_least(0.01, float, 0.99), default=MAX_DISTANCE, help="Jaccard, for neighbours")

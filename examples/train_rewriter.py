@@ -12,7 +12,7 @@ from paraform.data_collators.exemplars import ExemplarMaker, Sentence
 from paraform.data_collators.rewriter import RewriterCollator, find_names
 from paraform.pipelines.adapters import load_adapter, new_adapter
 from paraform.pipelines.rewriter import rewrite_greedily
-from paraform.text.words import folded_words
+from paraform.text.words import spaceless_words
 from paraform.training.batches import sample_rows
 from paraform.training.dev_sets import load_dev_sets, mean_bleu
 from paraform.training.loop import Job, start, train
@@ -45,7 +45,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         model, tokenizer = new_adapter(args.base_model, args.rank, dtype)
 
     rows = sample_rows(parts, POOL, ["target", "target_tags"])
-    sentences = (Sentence(" ".join(folded_words(row["target"])).split(), row["target_tags"]) for row in rows)
+    sentences = (Sentence(spaceless_words(row["target"]), row["target_tags"]) for row in rows)
     names = find_names(row["target"] for row in rows)
     collator = RewriterCollator(tokenizer, ExemplarMaker(sentences, WORD_NOISE), names)
 

@@ -13,6 +13,7 @@ from transformers.utils import logging
 
 SHIPPED = ("vgvae", "vgvae-paper", "neural-editor", "parser", "rewriter")
 ADAPTER_CONFIG = "adapter_config.json"
+ADAPTER_WEIGHTS = "adapter_model.safetensors"
 
 
 def checkpoint_path(name: str) -> str:

@@ -7,10 +7,9 @@ from pathlib import Path
 from safetensors import SafetensorError, safe_open
 
 from paraform.hub.cards import GENERATED, RECORD_FILE, Record, card_text, is_hub_id
-from paraform.loading import ADAPTER_CONFIG, find_checkpoint, load_checkpoint
+from paraform.loading import ADAPTER_CONFIG, ADAPTER_WEIGHTS, find_checkpoint, load_checkpoint
 
 _MODEL_TYPES = ("vgvae", "neural-editor", "paraform-parser")
-_ADAPTER_WEIGHTS = "adapter_model.safetensors"
 # Only these are uploaded: a run's folder may also hold its optimiser's state, logs and the user's data.
 _COPIED = (
     "config.json",
@@ -18,7 +17,7 @@ _COPIED = (
     "model*.safetensors",
     "model.safetensors.index.json",
     ADAPTER_CONFIG,
-    _ADAPTER_WEIGHTS,
+    ADAPTER_WEIGHTS,
     "tokenizer.json",
     "tokenizer_config.json",
     "special_tokens_map.json",
@@ -45,7 +44,7 @@ def _check_adapter(folder: Path) -> None:
             f"and put its id in base_model_name_or_path in {folder / ADAPTER_CONFIG}."
         )
     try:
-        with safe_open(folder / _ADAPTER_WEIGHTS, "pt"):
+        with safe_open(folder / ADAPTER_WEIGHTS, "pt"):
             pass
     except SafetensorError as error:
         raise OSError(f"The weights in {folder} are damaged or cut short: {error}") from error

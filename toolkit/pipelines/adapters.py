@@ -8,11 +8,10 @@ import torch
 from safetensors import SafetensorError, safe_open
 from transformers import AutoConfig, AutoModelForSeq2SeqLM, AutoTokenizer
 
-from paraform.loading import ADAPTER_CONFIG, find_checkpoint, no_progress_bars
+from paraform.loading import ADAPTER_CONFIG, ADAPTER_WEIGHTS, find_checkpoint, no_progress_bars
 from paraform.pipelines.int8 import has_fast_int8, quantise
 from paraform.pipelines.seq2seq import TrimmedHead
 
-_WEIGHTS = "adapter_model.safetensors"
 _COMMON_TOKENS = 20_000
 _DROPOUTS = ("dropout", "attention_dropout", "activation_dropout", "dropout_rate")
 
@@ -62,10 +61,10 @@ def new_adapter(base: str, rank: int, dtype: torch.dtype) -> tuple[Any, Any]:
 def load_adapter(name: str | Path, dtype: torch.dtype = torch.float32, trainable: bool = False) -> tuple[Any, Any]:
     """The PEFT model and its base's tokenizer. An adapter with weights missing is refused."""
     peft, folder = _peft(), find_checkpoint(name)
-    if not (folder / ADAPTER_CONFIG).exists() or not (folder / _WEIGHTS).exists():
-        raise ValueError(f"{name} is not a rewriter: it lacks {ADAPTER_CONFIG} or {_WEIGHTS}.")
+    if not (folder / ADAPTER_CONFIG).exists() or not (folder / ADAPTER_WEIGHTS).exists():
+        raise ValueError(f"{name} is not a rewriter: it lacks {ADAPTER_CONFIG} or {ADAPTER_WEIGHTS}.")
     try:
-        with safe_open(folder / _WEIGHTS, "pt") as file:
+        with safe_open(folder / ADAPTER_WEIGHTS, "pt") as file:
             weights = {key: file.get_tensor(key) for key in file.keys()}  # noqa: SIM118 (not a dict)
     except SafetensorError as error:
         raise OSError(f"The weights in {name} are damaged or cut short: {error}") from error

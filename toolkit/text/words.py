@@ -71,6 +71,11 @@ def folded_words(text: str) -> list[str]:
     return _WORD.findall(fold(text))
 
 
+def spaceless_words(text: str) -> list[str]:
+    """Folded words that can be stored between spaces. A rare grapheme holds a space, and is split there."""
+    return " ".join(folded_words(text)).split()
+
+
 def is_word(token: str) -> bool:
     """False for punctuation and symbols."""
     return any(character.isalnum() for character in token)

@@ -16,12 +16,13 @@ import pyarrow as pa
 from filelock import FileLock
 from tqdm import tqdm
 
+from paraform.data.outputs import digest
 from paraform.data.tables import FileOptions, Table, read_sentences
 from paraform.loading import checkpoint_path
 from paraform.metrics.overlap import bleu_from_statistics, bleu_statistics
 from paraform.pipelines.parsing import load_parser
 from paraform.text.tags import TAG_IDS, tag_letters
-from paraform.text.words import folded_words
+from paraform.text.words import spaceless_words
 from paraform.training.batches import Part
 
 SIDES = ("source", "target")
@@ -66,7 +67,7 @@ def _given_tags(where: str, cells: dict[str, Any], side: str, words: list[str]) 
 def _convert(block: list[Cells], args: Namespace, raw: bool, device: str) -> list[dict[str, Any]]:
     rows, untagged = [], []
     for where, cells in block:
-        words = {side: " ".join(folded_words(cells[side])).split() for side in SIDES}
+        words = {side: spaceless_words(cells[side]) for side in SIDES}
         if max(map(len, words.values())) > args.max_words:
             continue
         if args.max_bleu is not None and bleu_from_statistics(bleu_statistics(*words.values())) > args.max_bleu:
@@ -85,13 +86,8 @@ def _convert(block: list[Cells], args: Namespace, raw: bool, device: str) -> lis
     return rows
 
 
-def _digest(path: str | Path) -> str:
-    with open(path, "rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
-
-
 def _cached(name: str, key: object, rows: Iterable[Cells], args: Namespace, raw: bool, device: str) -> datasets.Dataset:
-    parser = _digest(Path(checkpoint_path("parser")) / "model.safetensors")
+    parser = digest(Path(checkpoint_path("parser")) / "model.safetensors")
     settings = (_CACHE_VERSION, key, parser, raw, args.max_words, args.max_bleu, args.encoding, args.column)
     folder = Path(datasets.config.HF_DATASETS_CACHE) / "paraform"
     folder.mkdir(parents=True, exist_ok=True)
@@ -122,7 +118,7 @@ def load_parts(args: Namespace, device: str, raw: bool = False) -> list[Part]:
     options, parts = FileOptions(args.encoding, dict(args.column)), []
     for reader, files in ((_file_rows, args.train_file), (_text_rows, args.text_file)):
         for path, weight in files:
-            key, rows = (reader.__name__, _digest(path)), reader(path, options)
+            key, rows = (reader.__name__, digest(path)), reader(path, options)
             parts.append(Part(path, _cached(path, key, rows, args, raw, device), weight))
     if args.dataset:
         dataset = datasets.load_dataset(args.dataset, args.dataset_config, split=args.dataset_split)

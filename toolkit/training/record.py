@@ -1,17 +1,15 @@
 """What a finished run records about itself, for its model card."""
 
-import json
 import shlex
 import sys
 from argparse import Namespace
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
 
 import torch
 from accelerate import Accelerator
 
-from paraform.hub.cards import RECORD_FILE, Data, Record, Score, write_card
+from paraform.hub.cards import Data, Record, Score, write_card
 from paraform.hub.publishing import publish
 from paraform.training.batches import Part
 from paraform.training.state import Progress
@@ -42,7 +40,7 @@ def describe_run(
 
 def finish_run(args: Namespace, record: Record) -> None:
     folder = Path(args.output_dir)
-    (folder / RECORD_FILE).write_text(json.dumps(asdict(record), indent=2) + "\n", encoding="utf-8")
+    record.write(folder)
     write_card(folder, folder.resolve().name)
     if args.push_to_hub:
         print(publish(str(folder), args.push_to_hub, private=args.private))
