@@ -13,6 +13,7 @@ from torch.nn import functional as F
 
 from ..configuration.configuration_base import PAD
 from .layers import Cache
+from .partition import log_partition
 from .word_groups import Words, copy_ids
 
 
@@ -42,6 +43,12 @@ class TiedOutput(nn.Module):
 
     def forward(self, hidden: Tensor, table: Tensor, spare: int = 0) -> Tensor:
         return self.over(table, spare)(hidden)
+
+    def gold_and_total(self, hidden: Tensor, table: Tensor, gold: Tensor) -> tuple[Tensor, Tensor]:
+        """For [tokens, size]: the logit of each `gold` id (-inf past the vocabulary), and the logsumexp of all."""
+        projected, known = self.projection(hidden), gold.clamp(max=len(table) - 1)
+        logits = (projected * F.embedding(known, table)).sum(1) + self.bias[known]
+        return logits.masked_fill(gold >= len(table), -math.inf), log_partition(projected, table, self.bias)
 
 
 class Copier(nn.Module):
@@ -92,15 +99,10 @@ class Copier(nn.Module):
         logits.scatter_(-1, index, torch.logaddexp(logits.gather(-1, index), copied))
         return logits.log_softmax(-1) if logits.requires_grad else torch.log_softmax(logits, -1, out=logits)
 
-    def nll(self, logits: Tensor, scores: Tensor, source: CopySource, targets: Tensor) -> Tensor:
-        """[batch, time], equal to what `log_probs` gives. `logits` has rows only for targets that are not padding."""
+    def nll(self, written: Tensor, vocabulary: Tensor, scores: Tensor, source: CopySource, targets: Tensor) -> Tensor:
+        """[batch, time], equal to what `log_probs` gives, from `gold_and_total` for the unpadded targets."""
         real = targets != PAD
-        gold = targets[real]
         matches, scores = (targets[..., None] == source.ids[:, None])[real], scores[real]
-        known = gold.clamp(max=self.num_words - 1)
-        written = logits.gather(1, known[:, None]).float()
-        vocabulary = written + F.cross_entropy(logits, known, reduction="none")[:, None]  # a fused logsumexp
-        written = written.masked_fill((gold >= self.num_words)[:, None], -math.inf)
-        mass = torch.cat([written, scores.masked_fill(~matches, -math.inf)], 1).logsumexp(1)
-        total = torch.cat([vocabulary, scores], 1).logsumexp(1)
+        mass = torch.cat([written[:, None], scores.masked_fill(~matches, -math.inf)], 1).logsumexp(1)
+        total = torch.cat([vocabulary[:, None], scores], 1).logsumexp(1)
         return total.new_zeros(real.shape).masked_scatter(real, total - mass)

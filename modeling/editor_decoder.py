@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional as F
 
 from ..configuration.configuration_base import PAD
 from ..configuration.configuration_neural_editor import NeuralEditorConfig
@@ -76,8 +75,7 @@ class EditorDecoder(nn.Module):
         """[batch, time]; zero for padding."""
         hidden, scores = self._states(previous, table, context, None)
         real = targets != PAD
-        logits = self.output(hidden[real], table.weight)
+        gold, total = self.output.gold_and_total(hidden[real], table.weight, targets[real])
         if self.copier and context.copyable and scores is not None:
-            return self.copier.nll(logits, scores, context.copyable, targets)
-        losses = F.cross_entropy(logits, targets[real], reduction="none")
-        return losses.new_zeros(real.shape).masked_scatter(real, losses)
+            return self.copier.nll(gold, total, scores, context.copyable, targets)
+        return total.new_zeros(real.shape).masked_scatter(real, total - gold)

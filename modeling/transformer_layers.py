@@ -15,6 +15,17 @@ def sinusoids(positions: Tensor, size: int) -> Tensor:
     return torch.cat([angles.sin(), angles.cos()], -1)
 
 
+def _plain_attention(
+    queries: Tensor, keys: Tensor, values: Tensor, attn_mask: Tensor | None, is_causal: bool
+) -> Tensor:
+    """For sentences, on a CPU, the fused kernel's backward pass is several times as slow as this."""
+    scores = (queries / math.sqrt(queries.shape[-1])) @ keys.mT
+    allowed = torch.ones(scores.shape[-2:], dtype=torch.bool).tril() if is_causal else attn_mask
+    if allowed is not None:
+        scores = scores + torch.where(allowed, 0.0, -math.inf)
+    return scores.softmax(-1).to(values.dtype) @ values
+
+
 class Attention(nn.Module):
     def __init__(self, size: int, heads: int) -> None:
         super().__init__()
@@ -32,7 +43,8 @@ class Attention(nn.Module):
         queries = self.query(normed).unflatten(-1, (self.heads, -1)).transpose(1, 2)
         mask = None if mask is None else mask[:, None, None]
         keys, values = memory.unbind(1)
-        mixed = F.scaled_dot_product_attention(queries, keys, values, attn_mask=mask, is_causal=causal)
+        attend = _plain_attention if queries.requires_grad and queries.is_cpu else F.scaled_dot_product_attention
+        mixed = attend(queries, keys, values, attn_mask=mask, is_causal=causal)
         return self.output(mixed.transpose(1, 2).flatten(2))
 
     def across(self, hidden: Tensor, memory: Tensor, mask: Tensor) -> Tensor:

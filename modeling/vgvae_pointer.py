@@ -115,8 +115,8 @@ class PointerNetwork(nn.Module):
         inputs, outputs = teacher_forcing(copy_ids(target, given.source, self.num_words))
         embeddings, hidden, scores = self._decode(inputs, context, None)
         real = outputs != PAD
-        logits = self.output(hidden[real], self.embedding.words.weight)
-        loss = masked_mean(self.copier.nll(logits, scores, context.source, outputs), real).mean()
+        written = self.output.gold_and_total(hidden[real], self.embedding.words.weight, outputs[real])
+        loss = masked_mean(self.copier.nll(*written, scores, context.source, outputs), real).mean()
         if tag_ids is not None:
             tagging = F.cross_entropy(tag_logits.flatten(0, 1), tag_ids.flatten(), reduction="sum")
             loss = loss + 0.5 * tagging / (tag_ids >= 0).sum().clamp(min=1)

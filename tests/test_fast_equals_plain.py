@@ -7,8 +7,9 @@ from torch.nn import functional as F
 
 from paraform.configuration.configuration_base import EOS, PAD
 from paraform.configuration.configuration_vgvae import VGVAEConfig
-from paraform.modeling import shared_softmax
+from paraform.modeling import partition, shared_softmax
 from paraform.modeling.modeling_vgvae import VGVAEModel
+from paraform.modeling.transformer_layers import DecoderLayer
 
 baseline = runpy.run_path(str(Path(__file__).parents[1] / "benchmarks" / "baseline.py"))
 PlainVGVAE, padded = baseline["PlainVGVAE"], baseline["padded"]
@@ -69,3 +70,23 @@ def test_beam_search_has_the_outputs_of_the_baseline(words, beams):
     expected = [plain.beam_search(*pair, beams) for pair in zip(sources, exemplars, strict=True)]
     assert [[word for word in row if word != PAD] for row in found.tolist()] == expected
     assert len(set(map(len, expected))) > 1
+
+
+@pytest.mark.parametrize("chunk", [1, 70, 10_000])
+@pytest.mark.parametrize("scale", [1, 30])
+def test_the_chunked_partition_is_logsumexp(monkeypatch, chunk, scale):
+    monkeypatch.setattr(partition, "_CHUNK", chunk)
+    torch.manual_seed(0)
+    inputs = [(scale * torch.randn(*shape, dtype=torch.float64)).requires_grad_() for shape in [(7, 4), (23, 4), (23,)]]
+    plain, fast, shares = F.linear(*inputs).logsumexp(1), partition.log_partition(*inputs), torch.rand(7).double()
+    torch.testing.assert_close(fast, plain)
+    torch.testing.assert_close(torch.autograd.grad(fast, inputs, shares), torch.autograd.grad(plain, inputs, shares))
+
+
+def test_attention_is_the_same_with_and_without_gradients():
+    torch.manual_seed(0)
+    layer, hidden, source = DecoderLayer(8, 2, 16, 0.0), torch.randn(2, 5, 8), torch.randn(2, 3, 8)
+    mask = torch.tensor([[True, True, False], [True, True, True]])
+    trained = layer.decode(hidden, layer.cross_attention.memory(source), mask, None)
+    with torch.no_grad():
+        torch.testing.assert_close(layer.decode(hidden, layer.cross_attention.memory(source), mask, None), trained)
