@@ -2,6 +2,7 @@
 
 The requests are model-written, and the labels are model-labelled: `good` is grammatical and means the same, apart from
 a change of mood that the exemplar asks for. `key_nouns` are separated by |, and include a name that opens the source.
+A row with no `exemplar` leaves the form to the paraphraser.
 """
 
 import json
@@ -61,10 +62,10 @@ def main() -> None:
     args = arguments.parse_args()
     path = args.labels or args.file.with_stem(args.file.stem + "_labels")
     labels = read_labels(path) if args.labels or path.exists() else {}
-    rows = [row.cells for row in Table(args.file, ["source", "exemplar", "key_nouns"]).complete_rows()]
+    rows = [row.cells for row in Table(args.file, ["source"], ["exemplar", "key_nouns"]).complete_rows()]
     if not rows:
         raise ValueError(f"{args.file} has no requests.")
-    requests = [Request(row["source"], like=(row["exemplar"],)) for row in rows]
+    requests = [Request(row["source"], like=(row["exemplar"],) if row.get("exemplar") else ()) for row in rows]
 
     counts: Counter[str] = Counter()
     unlabelled = []
@@ -72,7 +73,7 @@ def main() -> None:
         if result.error:
             raise ValueError(f"{row['source']}: {result.error}")
         source, best = row["source"], result.candidates[0]
-        lost = lost_facts(source, best.text, row["key_nouns"].split("|"))
+        lost = lost_facts(source, best.text, [noun for noun in row.get("key_nouns", "").split("|") if noun])
         # The source handed back is no paraphrase, and it is left out of the warnings' rates.
         label = labels.get((source, best.text), "unlabelled") if is_rewritten(source, best.text) else "unchanged"
         counts.update([label, *[f"{label} warned"] * bool(best.warnings)])
@@ -82,7 +83,7 @@ def main() -> None:
             unlabelled.append(f"{source}\t{best.text}\t")
         if args.show:
             notes = [label, *(f"lost {word}" for word in lost), *best.warnings]
-            print(f"{source}\n  like {row['exemplar']}\n  ->   {best.text}\n       {' | '.join(notes)}")
+            print(f"{source}\n  like {row.get('exemplar', '')}\n  ->   {best.text}\n       {' | '.join(notes)}")
     if unlabelled and not args.show:
         print(f"Outputs with no label yet, to add to {path}:", *unlabelled, sep="\n")
     report: dict[str, object] = {"model": args.model, "requests": len(rows), "unchanged": counts["unchanged"]}

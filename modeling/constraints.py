@@ -36,6 +36,8 @@ class Constraints:
     banned: Tensor | None = None  # [batch, tokens]; padded with a suppressed token
     kept: Tensor | None = None  # from pad_phrases
     no_repeat_ngram_size: int = 0
+    source: Tensor | None = None  # [batch, tokens]: the first token of an output, and then the source's
+    copy_penalties: Tensor | None = None  # [batch]; for each token that follows the last as it does in the source
 
     def progress(self, rows: Tensor, history: Tensor) -> tuple[Tensor, Tensor]:
         """Tokens matched of each kept phrase [rows, beams, phrases], and the phrases' lengths [rows, 1, phrases]."""
@@ -66,6 +68,10 @@ class Constraints:
             log_probs.index_fill_(-1, self.suppressed, -math.inf)
         if self.banned is not None:
             log_probs.scatter_(-1, self.banned[rows][:, None].expand(-1, history.shape[1], -1), -math.inf)
+        if self.source is not None and self.copy_penalties is not None:
+            source = self.source[rows][:, None].expand(-1, history.shape[1], -1)
+            follows = source[..., :-1] == (history[..., -1:] if length else source[..., :1])
+            log_probs.scatter_add_(-1, source[..., 1:], -self.copy_penalties[rows, None, None] * follows)
         if 0 < self.no_repeat_ngram_size <= length:
             grams = history.unfold(-1, self.no_repeat_ngram_size, 1)
             repeats = (grams[..., :-1] == history[:, :, None, length + 1 - self.no_repeat_ngram_size :]).all(-1)

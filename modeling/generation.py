@@ -155,6 +155,7 @@ def generate_words(
     copyable: Words | None,
     keep_ids: Phrases | None,
     ban_ids: Sequence[Sequence[int]] | None,
+    copy_penalty: float | Sequence[float] = 0.0,
 ) -> Tensor | Generated:
     """Search over words and return token ids. `lengths` [batch] are the inputs', which bound the outputs'."""
     device = lengths.device
@@ -170,6 +171,12 @@ def generate_words(
             raise ValueError(f"ban_ids has {len(ban_ids)} rows for {len(lengths)} sentences.")
         tokens = pad_phrases([[row] for row in ban_ids], device)[:, 0]
         rules.banned = copy_ids(group_words(tokens, None, num_words), source, num_words)
+    penalties = torch.tensor(copy_penalty, dtype=torch.float, device=device)
+    if penalties.shape not in ((), lengths.shape) or not penalties.isfinite().all():
+        raise ValueError(f"copy_penalty must be a number, or one for each of the {len(lengths)} sentences.")
+    if penalties.any():
+        rules.source = F.pad(copy_ids(source, source, num_words), (1, 0), value=BOS)
+        rules.copy_penalties = penalties.expand(len(lengths))
     found = options.search(stepper, rules, BOS, PAD)
     sequences = spell_out(F.pad(found.tokens, (0, 1)), source, num_words)
     return Generated(sequences, found.scores.flatten()) if options.return_dict_in_generate else sequences

@@ -143,6 +143,7 @@ class VGVAEModel(ParaformModel, GenerationMixin):
         z: Tensor | None = None,
         keep_ids: Phrases | None = None,
         ban_ids: Sequence[Sequence[int]] | None = None,
+        copy_penalty: float | Sequence[float] = 0.0,
         **kwargs: Any,
     ) -> Tensor | Generated:
         """Token ids, [batch * num_return_sequences, length], that say each sentence in its exemplar's form.
@@ -152,6 +153,8 @@ class VGVAEModel(ParaformModel, GenerationMixin):
             y, z: Used in place of the sentence's y and the exemplar's z. The paper's decoders then need no ids.
             keep_ids: For each sentence, phrases (lists of token ids) that must appear, if the model can write them.
             ban_ids: For each sentence, the token ids of words that must not appear.
+            copy_penalty: In nats, for all sentences or for each. The pointer decoder pays it for each word that
+                follows the word that it follows in the source, so a higher one rewrites more.
             kwargs: `generation_config` and the fields of `SearchOptions`. Any other is refused.
         """
         options = SearchOptions.resolve(self.generation_config, kwargs)
@@ -189,4 +192,5 @@ class VGVAEModel(ParaformModel, GenerationMixin):
             copyable=source if self.network.copies else None,
             keep_ids=keep_ids,
             ban_ids=ban_ids,
+            copy_penalty=copy_penalty,
         )

@@ -87,6 +87,27 @@ def test_without_an_exemplar_there_are_several_statements(paraphraser):
     assert [candidate.score for candidate in found] == sorted((c.score for c in found), reverse=True)
 
 
+def test_without_an_exemplar_a_sentence_that_no_rule_moves_is_reworded(paraphraser):
+    [found] = paraphraser.paraphrase("The hotel is close to Euston.", n=1)
+    assert (found.text, found.warnings) == ("The hotel is near Euston.", [])
+    assert all(
+        "close to" in text for text in texts(paraphraser.paraphrase("The hotel is close to it.", keep="close to"))
+    )
+
+
+def test_without_an_exemplar_another_article_is_no_paraphrase(paraphraser, drafting):
+    drafting("a soup was cold .", "the soup was a cold .", "cold was the soup .")
+    assert texts(paraphraser.paraphrase("The soup was cold.")) == ["Cold was the soup."]
+
+
+def test_a_template_is_followed_where_the_pool_has_nothing_like_it(paraphraser, tmp_path):
+    pool = tmp_path / "pool.txt"
+    pool.write_text("The dog barked.\n")
+    source, template = "The clerk signed the form after lunch.", "(S (PP) (,) (NP) (VP) (.))"
+    found = paraphraser.paraphrase(source, template=template, pool=pool, n=3)
+    assert "After lunch, the clerk signed the form." in texts(found)
+
+
 def test_a_named_form(paraphraser):
     [found] = paraphraser.paraphrase("The board approved the plan.", form="passive")
     assert (found.text, found.warnings) == ("The plan was approved by the board.", [])

@@ -151,3 +151,41 @@ def test_damaged_trees_never_raise_and_are_left_as_they_were():
         assert str(tree) == before
     assert rewritten > 500
     assert rewrites(Tree("ROOT")) == rewrites(read_tree("(S (NP) (VP))")) == []
+
+
+def wanting(verbs, rest="(VP (VB bark))"):
+    return said(f"{DOG} {verbs.format(f'(S (VP (TO to) {rest}))')}")
+
+
+@pytest.mark.parametrize(
+    "form, tree, expected",
+    [
+        ("extraposed", wanting("(VP (VBZ seems) {})"), ["it seems that the dog barks ."]),
+        ("extraposed", wanting("(VP (VBZ is) (ADJP (JJ likely) {}))"), ["it is likely that the dog will bark ."]),
+        (
+            "extraposed",
+            wanting("(VP (VBZ is) (ADJP (JJ easy) {}))", "(VP (VB find))"),
+            ["it is easy to find the dog ."],
+        ),
+        ("extraposed", wanting("(VP (VBZ is) (ADJP (JJ eager) {}))", "(VP (VB find))"), []),
+        (
+            "plain",
+            said("(NP (NNP Rex)) (VP (VBZ is) (NP (PRP$ my) (NN dog)))"),
+            ["my dog is rex ."],
+        ),
+        ("plain", said("(NP (NNP Rex)) (VP (VBZ is) (NP (DT a) (NN dog)))"), []),
+        (
+            "there",
+            said("(NP (DT The) (NN town)) (VP (VBD had) (NP (CD two) (NNS parks)))"),
+            ["there were two parks in the town ."],
+        ),
+        ("there", said(f"{DOG} (VP (VBD had) (NP (CD two) (NNS ears)))"), []),
+        (
+            "plain",
+            said(f"{DOG} (VP (VBZ is) (ADJP (JJ old) (CC but) (JJ quick)))"),
+            ["though old , the dog is quick ."],
+        ),
+    ],
+)
+def test_what_something_is_has_or_seems_to_do(form, tree, expected):
+    assert made(tree, form) == expected

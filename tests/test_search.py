@@ -44,6 +44,17 @@ def search(table, constraints, beams, returned, **more):
     return beam_search(stepper(table), constraints, bos=BOS, pad=PAD, num_beams=beams, num_returned=returned, **more)
 
 
+def test_a_copy_penalty_is_paid_for_each_pair_of_the_source():
+    table, sources, penalties = tables(4, 2), [(BOS, 3, 4, 5), (BOS, 5, 3, PAD)], [1.5, 0.5]
+    constraints = rules([3, 3], source=torch.tensor(sources), copy_penalties=torch.tensor(penalties))
+    found = search(table, constraints, 64, 10, length_penalty=0.0)
+    for row, (source, penalty) in enumerate(zip(sources, penalties, strict=True)):
+        for tokens, score in zip(found.tokens[row], found.scores[row], strict=True):
+            words = words_of(tokens)
+            copied = sum(pair in itertools.pairwise(source) for pair in itertools.pairwise((BOS, *words)))
+            assert float(score) == pytest.approx(log_probability(table[row], words) - penalty * copied, abs=1e-4)
+
+
 @pytest.mark.parametrize(("size", "k"), [(3, 5), (100, 7), (5000, 4), (64 * 90, 20), (50_001, 20)])
 def test_top_k_is_torchs(size, k):
     values = torch.randn(3, size, generator=torch.Generator().manual_seed(size))

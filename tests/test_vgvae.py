@@ -137,6 +137,7 @@ def test_sampling_follows_its_generator_and_leaves_the_global_state(tokenizer):
         ({"repetition_penalty": 1.2}, "repetition_penalty"),
         ({"generation_config": GenerationConfig(num_beams=4, num_beam_groups=2)}, "num_beam_groups"),
         ({"num_beems": 3}, "num_beems"),
+        ({"copy_penalty": [1.0] * 9}, "copy_penalty"),
         ({"temperature": 0.5}, "do_sample"),
         ({"num_beams": 2, "num_return_sequences": 3}, "num_return_sequences"),
         ({"num_beams": 10**6}, "num_beams"),

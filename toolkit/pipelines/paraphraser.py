@@ -15,7 +15,7 @@ from paraform.modeling.generation import MAX_BEAMS, SearchOptions
 from paraform.pipelines.adapters import load_merged
 from paraform.pipelines.batching import map_by_length
 from paraform.pipelines.parsing import load_parser
-from paraform.pipelines.planning import Sentence, Shape, exemplars_of, from_stock, like, read_request
+from paraform.pipelines.planning import Sentence, Shape, add_template, exemplars_of, from_stock, like, read_request
 from paraform.pipelines.pools import Pool
 from paraform.pipelines.ranking import UNCHANGED, Judged, choose, is_usable, judge
 from paraform.pipelines.requests import Candidate, Request, Result
@@ -172,7 +172,10 @@ class Paraphraser:
         words = {text: tuple(folded_words(text)) for texts in exemplars for text in texts}
         tags = self._tags(words.values())
         for sentence, texts in zip(sentences, exemplars, strict=True):
-            wishes = [like(sentence.tree, Shape(words[text], tags[words[text]], text), n or 1) for text in texts]
+            shapes = [Shape(words[text], tags[words[text]], text, foreign=True) for text in texts]
+            wishes = [like(sentence.tree, shape, n or 1) for shape in shapes]
+            if wishes:
+                add_template(sentence, wishes[-1])
             wishes += [from_stock(sentence, name, n or 1) for name in sentence.request.forms]
             sentence.wishes = wishes or [from_stock(sentence, None, n or _DEFAULT_FORMS)]
 
@@ -182,7 +185,8 @@ class Paraphraser:
         """For each wish of each sentence, its drafts with their features."""
         wishes = [(sentence, wish) for sentence in sentences for wish in sentence.wishes]
         places = [(place, shape) for place, (_, wish) in enumerate(wishes) for shape in wish.shapes]
-        tasks = [wishes[place][0].task(shape) for place, shape in places]
+        asked = [(place, shape) for place, shape in places if not shape.reworded]
+        tasks = [wishes[place][0].task(shape) for place, shape in asked]
 
         def write(batch: list[Task]) -> list[list[Draft]]:
             generators = [_generator(seed, task) for task in batch] if options.do_sample else None
@@ -190,12 +194,10 @@ class Paraphraser:
 
         size = batch_size or max(1, self._writer.batch_size * self._writer.num_beams // options.num_return_sequences)
         written = map_by_length(write, tasks, lambda task: max(len(task.source.folded), len(task.form_words)), size)
-        drafts = [
-            (place, shape, draft)
-            for (place, shape), task, own in zip(places, tasks, written, strict=True)
-            for draft in own + [Draft(list(shape.words), self._writer.rule_log_probability)] * shape.by_rule
-            if is_usable(draft, task.source.folded)
-        ]
+        drafts = [(place, shape, draft) for (place, shape), own in zip(asked, written, strict=True) for draft in own]
+        ruled = self._writer.rule_log_probability
+        drafts += [(place, shape, Draft(list(shape.words), ruled)) for place, shape in places if shape.by_rule]
+        drafts = [item for item in drafts if is_usable(item[2], wishes[item[0]][0].original.folded)]
         judged: list[list[Judged]] = [[] for _ in wishes]
         tags = self._tags(tuple(draft.words) for _, _, draft in drafts)
         for place, shape, draft in drafts:

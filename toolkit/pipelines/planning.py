@@ -11,8 +11,10 @@ from paraform.pipelines.requests import Request
 from paraform.pipelines.stock import choose_exemplars, is_stilted
 from paraform.pipelines.writers import Task
 from paraform.text.documents import Segment, split_document
+from paraform.text.filling import fill
 from paraform.text.forms import check_form
 from paraform.text.restore import Original
+from paraform.text.rewording import reworded
 from paraform.text.rules import rewrites
 from paraform.text.tags import ANY_FORM, outline
 from paraform.text.trees import Tree
@@ -35,6 +37,8 @@ class Shape(NamedTuple):
     by_rule: bool = False
     fit: float = 1.0  # how well a rule's outline matches that of `wanted`
     cost: float = 0.0  # taken from its drafts' scores
+    foreign: bool = False  # the user's exemplar or template, which owes nothing to the source
+    reworded: bool = False  # the source in the table's words: a finished text, which no model is asked about
 
 
 class Wish(NamedTuple):
@@ -60,7 +64,7 @@ class Sentence:
 
     def task(self, shape: Shape) -> Task:
         keep = dict.fromkeys(map(tuple, [*self.original.protected, *map(folded_words, self.terms)]))
-        return Task(self.original, shape.words, shape.tags, list(keep))
+        return Task(self.original, shape.words, shape.tags, list(keep), shape.foreign)
 
 
 def read_request(request: Request) -> tuple[list[Segment], list[Sentence]]:
@@ -112,6 +116,23 @@ def like(tree: Tree, exemplar: Shape, count: int) -> Wish:
     return Wish([exemplar, Shape(nearest[1], nearest[2], exemplar.exemplar, exemplar, True, fit)], count)
 
 
+def add_template(sentence: Sentence, wish: Wish) -> None:
+    """To the wish for a template's nearest exemplar, the template itself, which that exemplar only resembles."""
+    if sentence.template is not None and (filled := fill(sentence.template, sentence.tree)):
+        words, tags = zip(*filled, strict=True)
+        wish.shapes.append(Shape(words, tags, wish.shapes[0].exemplar, foreign=True))
+
+
+def _in_other_words(sentence: Sentence, ruled: list[Shape]) -> list[Shape]:
+    """The source reworded, and each of the `ruled` forms reworded."""
+    own = Shape(sentence.original.folded, sentence.tree.tags(), exemplar="", by_rule=True)
+    return [
+        shape._replace(words=words, cost=shape.cost + _PLACE_COST, reworded=True)
+        for shape in (own, *ruled)
+        if (words := reworded(shape.words, shape.tags, sentence.task(shape).keep))
+    ]
+
+
 def from_stock(sentence: Sentence, name: str | None, count: int) -> Wish:
     """Forms that a rule reaches come first. With no `name`, the model's own choice comes before the rest."""
     chosen = choose_exemplars(sentence.tree, name, count + 1)
@@ -124,8 +145,9 @@ def from_stock(sentence: Sentence, name: str | None, count: int) -> Wish:
     free = Shape(*ANY_FORM, exemplar="", cost=_PLACE_COST * len(ruled))
     if name is not None:
         return Wish(ruled if len(ruled) == count else shapes or [free], count, name)
-    unfitted = [shape for shape in shapes if not shape.by_rule][: max(0, count - len(ruled) - 1)]
-    return Wish([*ruled, free, *unfitted], count, chosen_by_user=False)
+    worded = _in_other_words(sentence, [shape for shape in ruled if shape.cost < _AWKWARD_COST][:1])
+    unfitted = [shape for shape in shapes if not shape.by_rule][: max(0, count - len(ruled) - len(worded) - 1)]
+    return Wish([*ruled, *worded, free, *unfitted], count, chosen_by_user=False)
 
 
 def exemplars_of(sentence: Sentence, pool: Pool | None) -> list[str]:

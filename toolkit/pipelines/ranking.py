@@ -26,6 +26,7 @@ _FAR_OUTLINE = 0.55
 _SAME_FORM = 0.15  # without an exemplar, candidates whose tags are nearer than this do not count as different
 _SPELT_OUT = {"n't": "not", "ca": "can", "wo": "will", "'re": "are", "'m": "am", "'ll": "will", "'ve": "have"}
 _SPELT_OUT |= {"an": "a"}  # restoring would mend the article, and leave the source
+_ARTICLES = frozenset("a the this that".split())
 
 
 class Judged(NamedTuple):
@@ -42,6 +43,10 @@ class Judged(NamedTuple):
 def _essence(words: Sequence[str]) -> tuple[str, ...]:
     """Equal for sentences that differ only in contractions and in marks other than a question's."""
     return tuple(_SPELT_OUT.get(word, word) for word in words if is_word(word) or word == "?")
+
+
+def _bare(words: Sequence[str]) -> list[str]:
+    return [word for word in _essence(words) if word not in _ARTICLES]
 
 
 def _numberless(tags: Sequence[str]) -> list[str]:
@@ -68,16 +73,19 @@ def _form_warnings(words: Sequence[str], tags: Sequence[str], wanted: Shape, wis
 
 def judge(sentence: Sentence, wish: Wish, shape: Shape, draft: Draft, tags: list[str]) -> Judged:
     source, words, wanted = sentence.original.folded, draft.words, shape.wanted or shape
+    pairs = set(pairwise(["", *source]))
+    overlap = -sum(pair in pairs for pair in pairwise(["", *words])) / len(words)
+    if shape.reworded:  # the checks know no synonyms, so they would take each for a loss
+        return Judged(draft, tags, shape, [], Weights(0.0, 0.0, 0.0, overlap, 0.0, 1.0))
     found = review(sentence.original, sentence.tree.tags(), words, tags, sentence.terms)
     warnings = [*found.warnings, *_form_warnings(words, tags, wanted, wish)]
     if not wish.chosen_by_user and ("?" in words[-2:]) != ("?" in source[-2:]):
         warnings.append("It turns a question into a statement, or a statement into a question.")
-    pairs = set(pairwise(["", *source]))
     features = Weights(
         kept=found.kept_content - 1,
         added=-found.added_content,
         form=-Levenshtein.normalized_distance(tags, wanted.tags, processor=_numberless) if shape.exemplar else 0.0,
-        overlap=-sum(pair in pairs for pair in pairwise(["", *words])) / len(words),
+        overlap=overlap,
         warning=-len(warnings),
         rule=shape.fit if shape.by_rule and list(shape.words) == words else 0.0,
     )
@@ -87,6 +95,8 @@ def judge(sentence: Sentence, wish: Wish, shape: Shape, draft: Draft, tags: list
 def choose(sentence: Sentence, wish: Wish, judged: list[Judged], writer: Writer) -> list[Candidate]:
     """The best that differ from each other, or else the source with a warning."""
     weights = writer.weights if wish.chosen_by_user and not wish.name else _CAUTIOUS
+    if not wish.chosen_by_user:  # another article is no paraphrase, and mostly a mistake
+        judged = [item for item in judged if _bare(item.draft.words) != _bare(sentence.original.folded)]
     distinct: dict[tuple[str, ...], Judged] = {}
     for item in sorted(judged, key=lambda item: -item.score(weights)):
         distinct.setdefault(_essence(item.draft.words), item)

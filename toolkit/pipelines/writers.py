@@ -18,6 +18,7 @@ class Task(NamedTuple):
     form_words: Sequence[str]
     form_tags: Sequence[str]
     keep: Sequence[Sequence[str]] = ()
+    foreign: bool = False  # the form is the user's, and not the source rearranged
 
 
 class Draft(NamedTuple):
@@ -50,6 +51,7 @@ class Writer(Protocol):
 
 class VGVAEWriter:
     num_beams = 4
+    copy_penalty = 0.7  # left alone, it follows an exemplar only as far as it can by copying
     unsure_below = -0.4
     weights = Weights(kept=1.0, added=0.5, form=2.5, overlap=1.2, warning=0.3, rule=1.5)
 
@@ -71,6 +73,7 @@ class VGVAEWriter:
             exemplar_input_ids=vocabulary.batch(forms).to(device),
             keep_ids=[[vocabulary.encode(phrase) for phrase in task.keep] for task in tasks],
             ban_ids=[vocabulary.encode(word for word in self.rude if word not in words) for words in sources],
+            copy_penalty=[self.copy_penalty * task.foreign for task in tasks],
             **{**vars(options), "return_dict_in_generate": True},
         )
         rows, scores = output.sequences.tolist(), output.sequences_scores.tolist()

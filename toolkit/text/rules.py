@@ -2,7 +2,15 @@
 
 from dataclasses import replace
 
-from paraform.text import rules_focus, rules_links, rules_mood, rules_order, rules_voice, rules_wording
+from paraform.text import (
+    rules_focus,
+    rules_links,
+    rules_mood,
+    rules_order,
+    rules_predicates,
+    rules_voice,
+    rules_wording,
+)
 from paraform.text.rules_clauses import Clause, read_clause
 from paraform.text.rules_phrases import THIRD_PERSON, Rewrites, labels, mentions, tokens, without_commas, words
 from paraform.text.rules_verbs import is_form
@@ -21,6 +29,11 @@ _CLAUSE_RULES = (
     rules_focus.gerund_subject,
     rules_focus.existential,
     rules_focus.possessive,
+    rules_predicates.raised,
+    rules_predicates.tough,
+    rules_predicates.reversed_identity,
+    rules_predicates.contents,
+    rules_predicates.two_qualities,
     rules_wording.adverb,
     rules_wording.modal,
     rules_wording.idiom,

@@ -8,10 +8,10 @@ from paraform.text.trees import Tree
 
 _IT: Token = ("it", "PRP")
 _WANTING = frozenset("want need like love hate enjoy prefer require lack remember notice buy order fear".split())
-_VAGUE = SCOPED | frozenset(
+VAGUE = SCOPED | frozenset(
     "it there some someone something somebody everyone everything everybody all each every most many both one".split()
 )
-_JUDGING = frozenset(
+JUDGING = frozenset(
     """easy hard difficult important impossible dangerous necessary useful fun nice good wrong rude safe expensive
     cheap essential vital useless pointless illegal tough interesting unusual common normal easier harder""".split()
 )
@@ -25,7 +25,7 @@ def cleft(clause: Clause) -> Rewrites:
     group, subject, rest = clause.group, clause.subject, clause.rest
     if clause.front or not group or group.negation or group.adverbs or mentions({",", ":", ";", "--"}, *rest):
         return
-    if not is_simple(subject) or mentions(_VAGUE, subject) or group.base in ("be", "have", "say", "think", "seem"):
+    if not is_simple(subject) or mentions(VAGUE, subject) or group.base in ("be", "have", "say", "think", "seem"):
         return
     wanted = len(rest) == 1 and is_simple(rest[0]) and len(words(rest[0])) > 1 and not mentions(SCOPED, rest[0])
     if group.base in _WANTING and wanted and not group.is_passive and head(rest[0])[1] in ("NN", "NNS"):
@@ -70,7 +70,7 @@ def gerund_subject(clause: Clause) -> Rewrites:
         return
     found = tokens(*rest)
     at = next((index for index, (word, _) in enumerate(found) if word == "to"), 0)
-    if not 0 < at < 3 or found[at - 1][0] not in _JUDGING or mentions({"too", "so", "as", ",", "than"}, *rest):
+    if not 0 < at < 3 or found[at - 1][0] not in JUDGING or mentions({"too", "so", "as", ",", "than"}, *rest):
         return
     action = found[at + 2 :]
     if not 0 < len(action) < 9 or found[at + 1][1] != "VB" or action[-1][1] not in ("NN", "NNS", "NNP"):
@@ -85,7 +85,7 @@ def extraposed(nodes: list[Tree]) -> Rewrites:
         return
     (verb, tag), *action = tokens(nodes[0])
     base = lemma(verb) if tag == "VBG" else None
-    if words(nodes[1])[-1] in _JUDGING and (base or verb == "to"):
+    if words(nodes[1])[-1] in JUDGING and (base or verb == "to"):
         yield "extraposed", [_IT, *tokens(nodes[1]), ("to", "TO"), *([(base, "VB")] if base else []), *action]
 
 

@@ -18,7 +18,7 @@ TIME_NOUNS = frozenset(
     winter spring autumn time times days weeks months years hour hours minute minutes seconds decade decades century
     monday tuesday wednesday thursday friday saturday sunday mondays tuesdays wednesdays thursdays fridays saturdays
     sundays january february march april may june july august september october november december noon midnight
-    o'clock a.m. p.m. quarter breakfast lunch dinner""".split()
+    o'clock a.m. p.m. am pm quarter breakfast lunch dinner""".split()
 )
 DAYS_FROM_NOW = ("yesterday", "today", "tomorrow", "tonight")
 # Words whose meaning or grammar depends on what stands before them.
