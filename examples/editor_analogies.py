@@ -51,16 +51,16 @@ def read_analogies(path: str, encoding: str) -> dict[str, list[tuple[str, ...]]]
     return categories
 
 
-def closest_pairs(first: Frames, second: Frames) -> list[tuple[Sentence, Sentence]]:
+def closest_pairs(first: Frames, second: Frames, exact: bool) -> list[tuple[Sentence, Sentence]]:
     """Many pairs differ in words that no edit could foretell, so only those that differ least are kept."""
     pairs = [(x, y) for rest in first if rest in second for x in first[rest][:30] for y in second[rest][:30]]
     distances = [Levenshtein.distance(*pair) for pair in pairs]
-    least = min(distances, default=0)
+    least = 1 if exact else min(distances, default=0)
     return [pair for pair, distance in zip(pairs, distances, strict=True) if distance == least]
 
 
 def mine_questions(
-    corpus: list[Sentence], analogies: dict[str, list[tuple[str, ...]]], limit: int
+    corpus: list[Sentence], analogies: dict[str, list[tuple[str, ...]]], limit: int, exact: bool = False
 ) -> dict[str, list[Question]]:
     """At most `limit` for a category, and one for each word analogy."""
     wanted = {word for rows in analogies.values() for row in rows for word in row}
@@ -70,7 +70,7 @@ def mine_questions(
         for word in content & wanted if len(content) > 1 else ():
             frames[word].setdefault(content - {word}, []).append(sentence)
     swaps = {swap for rows in analogies.values() for row in rows for swap in (row[:2], row[2:])}
-    pairs = {swap: closest_pairs(frames[swap[0]], frames[swap[1]]) for swap in swaps}
+    pairs = {swap: closest_pairs(frames[swap[0]], frames[swap[1]], exact) for swap in swaps}
     rng, questions = random.Random(0), {}
     for name, rows in analogies.items():
         if rows := [row for row in rows if pairs[row[:2]] and pairs[row[2:]]]:
@@ -100,12 +100,13 @@ def main() -> None:
     add("--analogies", required=True, help="word analogies, in the format of Mikolov et al.'s questions-words.txt")
     add("--glove", required=True)
     add("--limit", type=at_least(1, int), default=100, help="questions for each category")
+    add("--exact", action="store_true", help="only sentences that differ in nothing but the one word")
     add("--device")
     add_file_options(arguments)
     args = arguments.parse_args()
 
     corpus = [sentence for path in args.corpus for sentence in read_corpus(path, file_options(args))]
-    categories = mine_questions(corpus, read_analogies(args.analogies, args.encoding), args.limit)
+    categories = mine_questions(corpus, read_analogies(args.analogies, args.encoding), args.limit, args.exact)
     questions = [question for rows in categories.values() for question in rows]
     model, tokenizer = load_checkpoint(args.model, "neural-editor", args.device)
     search = EditSearch(model, Vocabulary(tokenizer))

@@ -106,7 +106,7 @@ def test_a_faithful_rewrite_has_no_warning(source, output):
 def test_a_change_of_meaning_is_named(source, output, warning):
     result = check(source, output)
     assert any(warning in text for text in result.warnings), result.warnings
-    assert not result.roles_swapped
+    assert not any("swapped" in text for text in result.warnings)
 
 
 @pytest.mark.parametrize(
@@ -127,7 +127,6 @@ def test_a_change_of_meaning_is_named(source, output, warning):
 )
 def test_swapped_roles_are_told(source, output, warning):
     result = check(source, output)
-    assert result.roles_swapped
     assert any(warning in text for text in result.warnings), result.warnings
 
 

@@ -8,7 +8,7 @@ import pytest
 import torch
 
 from paraform.pipelines.editor import Editor, EditRequest
-from paraform.pipelines.editor_random import count_words
+from paraform.pipelines.editor_random import count_words, stammers
 from paraform.pipelines.editor_wording import Wording
 from paraform.text.words import folded_words
 from paraform_cli.main import main
@@ -38,6 +38,8 @@ def command(capsys, *arguments):
         ("The U.K. won't tax McVitie's.", "Cadbury", "McVitie", ["U.K.", "Cadbury"], ["McVitie"]),
         ("Tea, of course, is free.", (), "of course", ["Tea is free"], [","]),
         ("They sell milk, tea and juice.", (), "tea", ["milk and juice"], [","]),
+        ("They sell milk, tea and juice.", (), "juice", ["milk and tea"], [",", "juice"]),
+        ("I didn't like the cake.", (), "not", ["like the cake"], ["n't"]),
         ("She likes jazz.", "not", (), ["does not like"], ["likes"]),
         ("This dog is old.", "dogs", "dog", ["These dogs are"], []),
         ("It is very very old.", (), "very", ["old"], ["very"]),
@@ -48,6 +50,19 @@ def test_words_go_in_and_out_and_the_rest_survives(editor, text, insert, delete,
     for edited in editor.edit(text, insert, delete, n=2):
         assert all(part.lower() in edited.text.lower() for part in present), edited.text
         assert not any(part in edited.text for part in absent), edited.text
+
+
+def test_a_second_item_gets_its_and(editor):
+    assert editor.edit("She bought apples.", "oranges")[0].text == "She bought apples and oranges."
+
+
+def test_a_replacement_takes_the_place_of_the_old_word(editor):
+    assert editor.edit("Their sushi is always fresh.", "rarely", "always")[0].text == "Their sushi is rarely fresh."
+
+
+def test_random_edits_do_not_stammer():
+    assert stammers(("clean", "and", "clean"), ("clean",))
+    assert not stammers(("the", "very", "very", "old", "old", "the"), ("old", "old"))
 
 
 def test_a_word_that_is_there_already_is_inserted_again(editor):

@@ -79,6 +79,11 @@ def test_analogy_questions_differ_by_just_the_swap():
     corpus = [tuple(line.split()) for line in ["good tea", "the tea is better", "big room", "bigger room", "big car"]]
     [question] = mine_questions(corpus, {"comparative": [("good", "better", "big", "bigger")]}, 5)["comparative"]
     assert (*question.example, *question.asked) == tuple(corpus[:4])
+    analogies = {"comparative": [("good", "better", "big", "bigger")]}
+    with pytest.raises(ValueError, match="No two sentences"):
+        mine_questions(corpus, analogies, 5, exact=True)
+    [question] = mine_questions([*corpus, ("better", "tea")], analogies, 5, exact=True)["comparative"]
+    assert question.example == (("good", "tea"), ("better", "tea"))
 
 
 def test_training_with_no_data_arguments_resumes_and_gives_an_editor(capsys):

@@ -8,22 +8,22 @@ from typing import Any, Self
 from paraform.data.tables import read_sentences
 from paraform.data_collators.neural_editor import edit_sets
 from paraform.loading import load_checkpoint
+from paraform.pipelines.arguments import check_number, several
 from paraform.pipelines.editor_analogy import analogous_wording
 from paraform.pipelines.editor_grammar import completed
+from paraform.pipelines.editor_placing import reword
 from paraform.pipelines.editor_random import DRAWS, UNCHANGED, Walk, by_fluency, count_words, drawn_edits, new_sentences
 from paraform.pipelines.editor_requests import (
     Edited,
     EditRequest,
     EditResult,
     analogy_of,
-    check_number,
     check_settings,
     phrases_of,
-    texts_of,
 )
 from paraform.pipelines.editor_sampling import sample_corpus
 from paraform.pipelines.editor_search import Edit, EditSearch
-from paraform.pipelines.editor_wording import Outcome, Wording, places_of, reword
+from paraform.pipelines.editor_wording import Outcome, Wording, places_of
 from paraform.text.restore import Original
 from paraform.text.tokenizer import Vocabulary
 from paraform.text.words import check_sentence
@@ -84,7 +84,7 @@ class Editor:
         worded = iter(reword(self._search, [plan for _, _, plan, _ in planned if isinstance(plan, Wording)], n))
         for request, original, plan, result in planned:
             found = next(worded) if isinstance(plan, Wording) else self._apply(plan, request.size, n, seed, temperature)
-            also = [*texts_of(request.insert), *texts_of(request.analogy)[1:]]
+            also = [*several(request.insert), *several(request.analogy)[1:]]
             for words, score, warnings in found or [Outcome(plan.prototype, 0.0, [UNCHANGED])]:
                 result.candidates.append(Edited(original.restore(list(words), also), score, warnings, request.source))
         return results
@@ -136,7 +136,7 @@ class Editor:
         walk, path = Walk(self._search, tuple(original.folded), size, seed, temperature), []
         for steps_left in range(steps, 0, -1):
             words, score, warnings = walk.step(wanted, max_words, steps_left)
-            path.append(Edited(original.restore(list(words), texts_of(keyword)), score, warnings, text))
+            path.append(Edited(original.restore(list(words), several(keyword)), score, warnings, text))
             text = path[-1].text
         if wanted and not places_of(wanted, words):
             warnings.append(f"The walk did not reach {keyword!r}. Try more steps.")

@@ -1,12 +1,14 @@
 """Changes that English demands along with an edit. The decoder alone seldom makes them, since it prefers to copy."""
 
-from lemminflect import getAllInflections, getAllLemmas, getLemma
+from lemminflect import getLemma
 
 from paraform.data.neighbours import Sentence
 from paraform.data_collators.neural_editor import MODALS
 from paraform.pipelines.editor_search import EditSearch
 from paraform.pipelines.editor_wording import Wording, places_of
+from paraform.text.lexicon import verb_readings
 from paraform.text.tags import BE, DO, HAVE
+from paraform.text.words import is_word
 
 _DO_FOR = {"VBD": "did", "VBZ": "does", "VBP": "do"}
 _PLURAL = {"is": "are", "was": "were", "has": "have", "does": "do", "this": "these", "that": "those"}
@@ -16,16 +18,6 @@ _ASIDES: set[Sentence] = {
 }
 _ASIDES |= {("of", "course"), ("for", "example"), ("in", "fact")}
 _POINTERS = ("this", "that", "these", "those")
-
-
-def _verb_readings(word: str) -> dict[str, str]:
-    """The Penn tags that `word` may have as a verb, each with its lemma."""
-    return {
-        tag: lemma
-        for lemma in getAllLemmas(word).get("VERB", ())
-        for tag, spellings in getAllInflections(lemma, "VERB").items()
-        if word in spellings
-    }
 
 
 def _swap(wording: Wording, old: Sentence, new: Sentence, replaced: tuple[Sentence, ...]) -> Wording:
@@ -41,7 +33,7 @@ def _with_do(search: EditSearch, wording: Wording) -> Wording:
     options = [
         (place, (_DO_FOR[tag], "not", lemma))
         for place, word in enumerate(words)
-        for tag, lemma in _verb_readings(word).items()
+        for tag, lemma in verb_readings(word).items()
         if tag in _DO_FOR and words.count(word) == 1
     ]
     scores = search.fluency([(*words[:place], *new, *words[place + 1 :]) for place, new in options])
@@ -67,11 +59,15 @@ def _in_agreement(wording: Wording, old: str, new: str) -> Wording:
 
 
 def _with_commas(wording: Wording, item: Sentence) -> Wording:
-    """The middle item of "A, B and C" takes its comma with it, and an aside such as ", however," takes both."""
+    """B or C of "A, B and C" takes the comma with it, and an aside such as ", however," takes both."""
     words = wording.prototype
     count = len(places_of(item, words))
     if count == len(places_of((",", *item, "and"), words) + places_of((",", *item, "or"), words)):
         return Wording(words, (), ((",", *item),))
+    for at in places_of(("and", *item), words) if count == 1 else ():
+        rest = words[at + 1 :]
+        if at > 2 and words[at - 2] == "," and not any(map(is_word, rest[len(item) :][:1])):
+            return Wording((*words[: at - 2], "and", words[at - 1], ",", *rest), (), ((",", *item),))
     if count == len(places_of((",", *item, ","), words)) and item in _ASIDES:
         return Wording(words, (), ((",", *item, ","),))
     return wording

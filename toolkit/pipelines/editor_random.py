@@ -2,6 +2,7 @@
 
 import math
 import random
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -9,8 +10,10 @@ import torch
 from torch import Tensor
 
 from paraform.data.neighbours import Sentence
+from paraform.pipelines.editor_placing import reword
 from paraform.pipelines.editor_search import Edit, EditSearch, Hypothesis
-from paraform.pipelines.editor_wording import Outcome, Wording, places_of, reword
+from paraform.pipelines.editor_wording import Outcome, Wording, places_of
+from paraform.text.tags import is_content
 from paraform.text.words import is_word
 
 DRAWS = 24  # edit vectors that are tried for each result
@@ -31,11 +34,17 @@ def by_fluency(search: EditSearch, found: Sequence[Hypothesis]) -> list[Outcome]
     return [Outcome(words, scores[words], []) for words in order]
 
 
+def stammers(words: Sentence, prototype: Sentence) -> bool:
+    """Whether an edit says a content word once too often, as in "clean and clean"."""
+    return any(count > max(1, prototype.count(word)) and is_content(word) for word, count in Counter(words).items())
+
+
 def new_sentences(
     search: EditSearch, edits: Sequence[Edit], temperature: float, seen: Sequence[Sentence]
 ) -> list[Hypothesis]:
     """The edits' sentences, less those among `seen`. The runner-up to an unchanged sentence is mostly nonsense."""
-    found = (row for rows in search.decode(edits, 1, temperature) for row in rows)
+    decoded = zip(edits, search.decode(edits, 1, temperature), strict=True)
+    found = (row for edit, rows in decoded for row in rows if not stammers(row.words, edit.prototype))
     return [row for row in found if row.words not in seen and any(map(is_word, row.words))]
 
 

@@ -1,11 +1,10 @@
 """What is asked of the editor and what it answers, and the checks on a request."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 from paraform.data.neighbours import Sentence
+from paraform.pipelines.arguments import check_number, several
 from paraform.text.words import check_sentence, folded_words
 
 MAX_EDIT_WORDS = 20
@@ -42,31 +41,21 @@ class EditResult:
     error: str | None = None
 
 
-def check_number(name: str, value: Any, low: float, high: float = math.inf, kind: Any = int | float) -> None:
-    if isinstance(value, bool) or not isinstance(value, kind) or not low <= value <= high:
-        noun = "a whole number" if kind is int else "a number"
-        raise ValueError(f"{name} must be {noun} from {low:,} to {high:,}, not {value!r}.")
-
-
 def check_settings(size: float | None, seed: int, temperature: float) -> None:
     check_number("size", 0 if size is None else size, 0, 1)
     check_number("seed", seed, 0, 2**63 - 1, int)
     check_number("temperature", temperature, 0, 10)
 
 
-def texts_of(given: str | Sequence[str] | None) -> list[str]:
-    return list(given) if isinstance(given, list | tuple) else [] if given is None else [given]  # type: ignore[list-item]
-
-
 def phrases_of(given: str | Sequence[str] | None, role: str) -> tuple[Sentence, ...]:
-    phrases = tuple(dict.fromkeys(tuple(folded_words(check_sentence(text, role))) for text in texts_of(given)))
+    phrases = tuple(dict.fromkeys(tuple(folded_words(check_sentence(text, role))) for text in several(given)))
     if (count := sum(map(len, phrases))) > MAX_EDIT_WORDS:
         raise ValueError(f"The {role} has {count} words, and the limit is {MAX_EDIT_WORDS}.")
     return phrases
 
 
 def analogy_of(given: Sequence[str]) -> tuple[Sentence, Sentence]:
-    if len(texts := texts_of(given)) != 2:
+    if len(texts := several(given)) != 2:
         raise ValueError("An analogy is two sentences: before and after.")
     before, after = (tuple(folded_words(check_sentence(text, "analogy's sentence"))) for text in texts)
     if set(before) == set(after):

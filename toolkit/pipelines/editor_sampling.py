@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterable
 
 from paraform.configuration.configuration_base import MAX_WORDS
-from paraform.pipelines.editor_random import drawn_edits
+from paraform.pipelines.editor_random import drawn_edits, stammers
 from paraform.pipelines.editor_requests import Edited
 from paraform.pipelines.editor_search import Edit, EditSearch
 from paraform.text.restore import Original
@@ -34,7 +34,7 @@ def _checked(corpus: Iterable[str]) -> list[str]:
 def sample_corpus(
     search: EditSearch, corpus: Iterable[str], count: int, size: float | None, seed: int, temperature: float
 ) -> list[Edited]:
-    """Draws that repeat an earlier one or a line of the corpus are discarded. A larger `count` extends a smaller."""
+    """Draws that repeat a word, an earlier draw or a line of the corpus are discarded. More extend fewer."""
     lines, rng = _checked(corpus), random.Random(seed)
     seen, fruitless = set(map(_key, lines)), 0
     samples: list[Edited] = []
@@ -42,8 +42,10 @@ def sample_corpus(
         prototypes = rng.choices(lines, k=_BATCH)
         edits = [drawn_edits(search, Edit(tuple(folded_words(line))), 1, size, rng)[0] for line in prototypes]
         fruitless += 1
-        for prototype, found in zip(prototypes, search.decode(edits, 1, temperature), strict=True):
+        for prototype, edit, found in zip(prototypes, edits, search.decode(edits, 1, temperature), strict=True):
             if not found or not any(map(is_word, found[0].words)) or _key(" ".join(found[0].words)) in seen:
+                continue
+            if stammers(found[0].words, edit.prototype):
                 continue
             text = Original(prototype).restore(found[0].words)
             if _key(text) not in seen:  # restoring may mend it into a known sentence

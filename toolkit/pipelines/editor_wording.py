@@ -1,6 +1,5 @@
-"""Inserting and deleting given words, so that the rest of the sentence stays as it is."""
+"""Words to insert and delete, and whether a sentence does just that."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,16 +8,13 @@ from rapidfuzz.distance import Levenshtein
 from paraform.configuration.configuration_base import MAX_WORDS
 from paraform.data.neighbours import Sentence
 from paraform.data_collators.neural_editor import GLUE
-from paraform.pipelines.editor_search import Edit, EditSearch, Hypothesis
+from paraform.pipelines.editor_search import Edit
 from paraform.text.spacing import join_words
 from paraform.text.tags import BE, DO, HAVE
 from paraform.text.words import is_word
 
-_BEAMS = 8
-# In nats: the price of each function word that changes unasked, and the weight of fluency beside the edit's own score.
-_CHANGE_COST, _FLUENCY_WEIGHT = 2.0, 0.5
-_DOUBTFUL = -6.0
 _AUXILIARIES = BE | DO | HAVE
+_FREE = GLUE - _AUXILIARIES - {"like", "let"}  # these two are verbs as well
 _STEMS = {"ca": "can", "wo": "will", "sha": "shall"}  # of can't, won't and shan't
 
 
@@ -39,7 +35,7 @@ def _plain(words: Sentence) -> Sentence:
 
 def _substance(words: Sentence) -> list[str]:
     """An auxiliary may change to agree, but it carries the tense, so it may not come or go."""
-    return ["" if word in _AUXILIARIES else word for word in words if word in _AUXILIARIES or word not in GLUE]
+    return ["" if word in _AUXILIARIES else word for word in words if word not in _FREE]
 
 
 def places_of(phrase: Sentence, words: Sentence) -> list[int]:
@@ -101,40 +97,3 @@ class Wording:
         rest = _plain(self.rest())
         faithful = [row for row in map(_plain, options) if _substance(row) == _substance(rest)]
         return min((Levenshtein.distance(row, rest) for row in faithful), default=None)
-
-
-def _spliced(search: EditSearch, wording: Wording, count: int) -> list[Sentence]:
-    """The rest of the prototype, untouched, with each phrase in the gaps that the model finds likeliest."""
-    edit = wording.edit()
-    best: list[tuple[Sentence, ...]] = [tuple((word,) for word in wording.rest())]
-    for phrase in wording.inserted:
-        options = [(*row[:gap], phrase, *row[gap:]) for row in best for gap in range(len(row) + 1)]
-        scores = search.log_probs([(edit, sum(row, ())) for row in options])
-        best = [row for _, row in sorted(zip(scores, options, strict=True), reverse=True)]
-        best = best[: count if phrase == wording.inserted[-1] else 1]
-    return [sum(row, ()) for row in best]
-
-
-def reword(search: EditSearch, wordings: Sequence[Wording], count: int) -> list[list[Outcome]]:
-    """The best `count` for each, of the decoder's own sentences that do as asked, and the plain splices."""
-    edits = [wording.edit() for wording in wordings]
-    results = []
-    for wording, edit, beams in zip(wordings, edits, search.decode(edits, max(_BEAMS, count)), strict=True):
-        results.append(_rank(search, wording, edit, beams, count))
-    return results
-
-
-def _rank(search: EditSearch, wording: Wording, edit: Edit, beams: list[Hypothesis], count: int) -> list[Outcome]:
-    spliced = _spliced(search, wording, max(2, count))
-    changes = {beam.words: changed for beam in beams if (changed := wording.changes(beam.words)) is not None}
-    changes |= dict.fromkeys(spliced, 0)
-    options = list(changes)
-    ranked = []
-    totals = search.log_probs([(edit, words) for words in options])
-    for words, total, fluency in zip(options, totals, search.fluency(options), strict=True):
-        warnings = wording.faults(words)
-        if total < _DOUBTFUL:
-            warnings.append("The model finds this edit unlikely, so it may not read well.")
-        merit = total + _FLUENCY_WEIGHT * fluency - _CHANGE_COST * changes[words]
-        ranked.append((merit, Outcome(words, total / (len(words) + 1), warnings)))
-    return [outcome for _, outcome in sorted(ranked, reverse=True)[:count]]

@@ -13,6 +13,7 @@ import torch
 from paraform.loading import ADAPTER_CONFIG, choose_device, find_checkpoint, load_checkpoint
 from paraform.modeling.generation import MAX_BEAMS, SearchOptions
 from paraform.pipelines.adapters import load_merged
+from paraform.pipelines.arguments import check_number, several
 from paraform.pipelines.batching import map_by_length
 from paraform.pipelines.parsing import load_parser
 from paraform.pipelines.planning import Sentence, Shape, add_template, exemplars_of, from_stock, like, read_request
@@ -28,21 +29,6 @@ MAX_CANDIDATES = 100
 _DEFAULT_FORMS = 3
 
 Texts = str | Iterable[str] | None
-
-
-def _several(value: Texts) -> tuple[str, ...]:
-    return (
-        ()
-        if value is None
-        else tuple(value)
-        if isinstance(value, Iterable) and not isinstance(value, str)
-        else (value,)
-    )
-
-
-def _check_count(name: str, value: int | None, most: int) -> None:
-    if value is not None and not (isinstance(value, int) and 1 <= value <= most):
-        raise ValueError(f"{name} must be a whole number from 1 to {most:,}, not {value!r}.")
 
 
 def _generator(seed: int, task: Task) -> torch.Generator:
@@ -114,7 +100,7 @@ class Paraphraser:
             n: The most candidates for each exemplar or form (default 1), or in all if there is none (default 3).
             temperature: Above 0, drafts are sampled, the same for the same `seed`, and not found by beam search.
         """
-        request = Request(text, _several(like), _several(form), template, _several(keep))
+        request = Request(text, several(like), several(form), template, several(keep))
         [result] = self.run([request], pool=pool, n=n, seed=seed, num_beams=num_beams, temperature=temperature)
         if result.error:
             raise ValueError(result.error)
@@ -132,9 +118,9 @@ class Paraphraser:
         batch_size: int | None = None,
     ) -> list[Result]:
         """`paraphrase` for many requests, in batches. One that cannot be done gets an `error`, and the rest go on."""
-        _check_count("n", n, MAX_CANDIDATES)
-        _check_count("num_beams", num_beams, MAX_BEAMS)
-        _check_count("batch_size", batch_size, 100_000)
+        check_number("n", 1 if n is None else n, 1, MAX_CANDIDATES, int)
+        check_number("num_beams", 1 if num_beams is None else num_beams, 1, MAX_BEAMS, int)
+        check_number("batch_size", 1 if batch_size is None else batch_size, 1, 100_000, int)
         if not (isinstance(temperature, int | float) and 0 <= temperature < math.inf):
             raise ValueError(f"temperature must be a number of 0 or more, not {temperature!r}.")
         width = max(num_beams or max(self._writer.num_beams, 2 * (n or 1)), n or 1)

@@ -2,11 +2,8 @@
 
 from typing import Any
 
+from paraform.pipelines.arguments import several
 from paraform.pipelines.transformers_base import TextPipeline
-
-
-def _several(texts: Any) -> tuple[Any, ...]:
-    return () if texts is None else tuple(texts) if isinstance(texts, list | tuple) else (texts,)
 
 
 class ParaphrasePipeline(TextPipeline):
@@ -27,7 +24,7 @@ class ParaphrasePipeline(TextPipeline):
     def preprocess(self, input_: Any, **options: Any) -> Any:
         from paraform.pipelines.requests import Request
 
-        like, forms, keep = (_several(options.get(name)) for name in ("like", "form", "keep"))
+        like, forms, keep = (several(options.get(name)) for name in ("like", "form", "keep"))
         return Request(input_, like, forms, options.get("template"), keep)
 
 

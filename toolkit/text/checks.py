@@ -31,7 +31,6 @@ class Review:
     warnings: list[str]
     kept_content: float  # the share of the source's content words that the rewrite has
     added_content: float  # the share of the rewrite's content words that the source lacks
-    roles_swapped: bool
 
 
 @lru_cache(256)
@@ -147,8 +146,7 @@ def review(
     if invented:
         warnings.append(f"A name or number is not in the source: {_quoted(invented)}.")
     warnings += _polarity(old, new)
-    swaps = list(_swaps(old, new))
-    warnings += swaps
+    warnings += _swaps(old, new)
 
     reported = {stem(word) for phrase in [*missing, invented] for word in phrase} | wanted
     gone = [source.written([old.stems[key]]) for key in lost if key not in reported]
@@ -164,4 +162,4 @@ def review(
     warnings += structure_warnings(old, new, source)
     if repeated := [new.stems[key] for key, count in new.counts.items() if count > max(1, old.counts[key])]:
         warnings.append(f"A word is repeated: {_quoted(source.written([word]) for word in repeated)}.")
-    return Review(warnings, 1 - len(lost) / max(1, len(old.counts)), len(added) / max(1, len(new.counts)), bool(swaps))
+    return Review(warnings, 1 - len(lost) / max(1, len(old.counts)), len(added) / max(1, len(new.counts)))

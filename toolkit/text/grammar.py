@@ -1,11 +1,8 @@
 """Slips of grammar that a model makes when it moves words. Words are folded, and tags are Penn tags."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 
-from lemminflect import getAllInflections
-
-from paraform.text.lexicon import lemmas, stem
+from paraform.text.lexicon import stem, verb_readings
 from paraform.text.tags import BE, DO, HAVE, SUBORDINATORS
 from paraform.text.words import is_word
 
@@ -19,16 +16,6 @@ _SINGULAR, _PLURAL = frozenset("is was has does".split()), frozenset("are were h
 _MODIFIERS = frozenset("JJ JJR JJS NN NNP CD HYPH".split())
 _DETERMINERS = frozenset("DT PRP$ POS WDT WP$".split())
 _FINITE = frozenset("VBD VBP VBZ MD".split())
-
-
-@lru_cache(50_000)
-def _verb_forms(word: str) -> frozenset[str]:
-    """The tags that the word can have as a verb."""
-    forms = set()
-    for lemma in lemmas(word).get("VERB", ()):
-        table = getAllInflections(lemma, "VERB")
-        forms |= {tag for tag, spellings in ({"VBN": table.get("VBD", ())} | table).items() if word in spellings}
-    return frozenset(forms)
 
 
 def _chains(words: Sequence[str], tags: Sequence[str], verbs: set[str]) -> Iterator[tuple[int, int]]:
@@ -49,7 +36,7 @@ def _chains(words: Sequence[str], tags: Sequence[str], verbs: set[str]) -> Itera
 
 def _verb_slips(words: Sequence[str], tags: Sequence[str], verbs: set[str]) -> Iterator[tuple[int, int]]:
     for first, index in _chains(words, tags, verbs):
-        helper, forms = words[first], _verb_forms(words[index])
+        helper, forms = words[first], verb_readings(words[index]).keys()
         if helper in BE:  # "What we do is wait" is right
             fits = forms & {"VBN", "VBG"} or tags[index] == "JJ" or "what" in words
         elif helper in HAVE:

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 import regex
-from lemminflect import getAllLemmas
+from lemminflect import getAllInflections, getAllLemmas
 
 from paraform.text.tags import FUNCTION_WORDS, NEGATIONS
 
@@ -47,6 +47,17 @@ _PREFIX = regex.compile(r"(?:anti|auto|bio|co|de|dis|micro|mis|multi|nano|non|ov
 def lemmas(word: str) -> dict[str, tuple[str, ...]]:
     """By part of speech: NOUN, VERB, AUX, ADJ or ADV. Empty for a word that the dictionary lacks."""
     return getAllLemmas(word)
+
+
+@lru_cache(50_000)
+def verb_readings(word: str) -> dict[str, str]:
+    """The Penn tags that the word can have as a verb, each with its lemma."""
+    readings = {}
+    for lemma in lemmas(word).get("VERB", ()):
+        table = getAllInflections(lemma, "VERB")
+        forms = {"VBN": table.get("VBD", ())} | table  # a regular verb's participle is not listed
+        readings |= {tag: lemma for tag, spellings in forms.items() if word in spellings}
+    return readings
 
 
 @lru_cache(50_000)
