@@ -8,10 +8,12 @@ import pytest
 import torch
 
 from paraform import Paraphraser, Request
+from paraform.modeling.generation import SearchOptions
 from paraform.pipelines import paraphraser as module
 from paraform.pipelines import pools
 from paraform.pipelines.ranking import UNCHANGED
-from paraform.pipelines.writers import Draft
+from paraform.pipelines.writers import Draft, Task
+from paraform.text.restore import Original
 from paraform.text.words import folded_words
 
 LONG = "When the old ferry that had served the island for years finally broke down, " * 3 + "we all went home."
@@ -106,6 +108,21 @@ def test_a_template_is_followed_where_the_pool_has_nothing_like_it(paraphraser, 
     source, template = "The clerk signed the form after lunch.", "(S (PP) (,) (NP) (VP) (.))"
     found = paraphraser.paraphrase(source, template=template, pool=pool, n=3)
     assert "After lunch, the clerk signed the form." in texts(found)
+
+
+def test_the_copy_penalty_changes_the_drafts_but_not_their_scores(paraphraser, monkeypatch):
+    source = Original("The old clerk moved the boxes to the cellar after lunch.")
+    task = Task(source, folded_words("The dog chased a cat into the yard."), [], foreign=True)
+
+    def drafts(penalty):
+        monkeypatch.setattr(paraphraser._writer, "copy_penalty", penalty)
+        [found] = paraphraser._writer.write([task], SearchOptions(num_beams=16, num_return_sequences=16))
+        return {tuple(draft.words): draft.log_probability for draft in found}
+
+    plain, steered = drafts(0.0), drafts(0.4)
+    shared = plain.keys() & steered.keys()
+    assert shared and plain.keys() != steered.keys()
+    assert all(steered[words] == pytest.approx(plain[words], abs=1e-3) for words in shared)
 
 
 def test_a_named_form(paraphraser):

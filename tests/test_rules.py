@@ -91,6 +91,11 @@ CASES = [
     ),
     ("objects", said(f"{WE} (VP (VBD sent) (NP (PRP her)) {CATS})"), "we sent the cats to her ."),
     ("adverb", said(f"{WE} (ADVP (RB quickly)) (VP (VBD fed) {CATS})"), "we fed the cats quickly ."),
+    (
+        "plain",
+        said(f"(S (VP (TO To) (VP (VB help)))) (, ,) (VP (VB feed) {CATS})"),
+        "feed the cats to help .",
+    ),
     ("please", said(f"(INTJ (UH Please)) (VP (VB feed) {CATS})"), "feed the cats , please ."),
     ("there", said(f"(NP (DT A) (NN fly)) (VP (VBZ is) (PP (IN on) {IT}))"), "there is a fly on it ."),
     (

@@ -1,7 +1,9 @@
 """The interface between `Paraphraser` and a model, and VGVAE's side of it."""
 
 import math
+from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple, Protocol
 
 from paraform.modeling.generation import SearchOptions
@@ -68,16 +70,27 @@ class VGVAEWriter:
         forms = [task.form_words for task in tasks]
         if not self.model.network.copies:  # the paper's decoders are always trained with a form
             forms = [words if form == ANY_FORM[0] else form for words, form in zip(sources, forms, strict=True)]
+        penalties = [self.copy_penalty * (task.foreign and self.model.network.copies) for task in tasks]
         output = self.model.generate(
             vocabulary.batch(sources).to(device),
             exemplar_input_ids=vocabulary.batch(forms).to(device),
             keep_ids=[[vocabulary.encode(phrase) for phrase in task.keep] for task in tasks],
             ban_ids=[vocabulary.encode(word for word in self.rude if word not in words) for words in sources],
-            copy_penalty=[self.copy_penalty * task.foreign for task in tasks],
+            copy_penalty=penalties,
             **{**vars(options), "return_dict_in_generate": True},
         )
         rows, scores = output.sequences.tolist(), output.sequences_scores.tolist()
         return [
-            [Draft(vocabulary.decode(rows[row], words), scores[row]) for row in range(first, first + width)]
-            for first, words in zip(range(0, len(rows), width), sources, strict=True)
+            [
+                _refunded(Draft(vocabulary.decode(rows[row], words), scores[row]), words, penalty)
+                for row in range(first, first + width)
+            ]
+            for first, words, penalty in zip(range(0, len(rows), width), sources, penalties, strict=True)
         ]
+
+
+def _refunded(draft: Draft, source: Sequence[str], penalty: float) -> Draft:
+    """Without the copy penalty, which steers the search but says nothing of how sure the model is."""
+    pairs = Counter(pairwise(["", *source]))
+    paid = penalty * sum(pairs[pair] for pair in pairwise(["", *draft.words]))
+    return draft._replace(log_probability=draft.log_probability + paid / (len(draft.words) + 1))

@@ -10,7 +10,7 @@ _REPORTING = frozenset(
     """say says said add adds added explain explains explained note notes noted argue argues argued claim claims
     claimed insist insists insisted warn warns warned report reports reported write writes wrote admit admits admitted
     suggest suggests suggested think thinks thought believe believes believed tell tells told announce announces
-    announced show shows showed""".split()
+    announced show shows showed conclude concludes concluded confirm confirms confirmed""".split()
 )
 _WORD_LETTERS = (
     dict.fromkeys(SUBORDINATORS | {"as", "whereas"}, "s")

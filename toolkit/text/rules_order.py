@@ -16,7 +16,8 @@ _ASKING = frozenset(
     appreciate""".split()
 )
 _SAYING = frozenset(
-    "say add explain note argue claim insist warn report write admit suggest think believe announce show".split()
+    """say add explain note argue claim insist warn report write admit suggest think believe announce show conclude
+    confirm""".split()
 )
 _ADVERBS = frozenset(
     """yesterday today tomorrow tonight now recently unfortunately fortunately luckily apparently however suddenly
@@ -136,7 +137,11 @@ def purpose(clause: Clause) -> Rewrites:
     if not clause.group or mentions(SCOPED | {",", "and", "or", ":", ";", "--"}, *clause.body):
         return
     if [tag for _, tag in front[:2]] == ["TO", "VB"]:
-        if len(front) > 3 and front[1][0] not in ("be", "say", "tell", "put", "make", "top") and COMMA not in front:
+        if (
+            len(front) > 2
+            and front[1][0] not in ("be", "say", "tell", "put", "make", "top", "sum", "begin", "start")
+            and COMMA not in front
+        ):
             yield "phrase-last", body + front
         return
     rest = tokens(*clause.rest)
@@ -183,7 +188,9 @@ def imperative(nodes: list[Tree]) -> Rewrites:
     """ "If it rains, stay in" and "Stay in if it rains"."""
     if not nodes or nodes[-1].label != "VP" or tokens(nodes[-1])[0][1] != "VB":
         return
-    if labels(nodes[:2]) == ["SBAR", ","] and words(*nodes[2:-1]) in ([], ["please"]):
+    if labels(nodes) == ["S", ",", "VP"] and words(nodes[0])[0] == "to" and not mentions({",", "to"}, nodes[-1]):
+        yield "plain", tokens(nodes[-1], nodes[0])
+    elif labels(nodes[:2]) == ["SBAR", ","] and words(*nodes[2:-1]) in ([], ["please"]):
         if _moves(nodes[0]) and not mentions({","}, nodes[-1]):
             yield "clause-last", tokens(*nodes[2:], nodes[0])
     elif words(*nodes[:-1]) in ([], ["please"]):

@@ -97,6 +97,7 @@ def is_time_phrase(node: Tree) -> bool:
             return timed and len(found) == 3 and found[-1].endswith("s") and tokens(node)[1][1] in ("CD", "JJ")
         return timed and found[0] in ("in", "on", "at", "since", "over", "during", "before", "after", "within")
     dated = found[0] in ("last", "next", "this", "every", "tomorrow", "yesterday") and len(found) == 2
+    dated |= found[0] == "every" and len(found) == 3
     return node.label in ("NP", "ADVP") and (dated and is_time(node) or found[-1] == "ago" and found[0] != "long")
 
 

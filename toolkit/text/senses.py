@@ -27,7 +27,7 @@ FORCES = _classes(
     possibility="can ca could may might maybe perhaps possibly possible able unable allowed probably likely chance",
     obligation="must need needs needed required necessary mandatory",
     advice="should ought supposed advisable",
-    future="will wo 'll shall sha would 'd gon",
+    future="will wo 'll shall sha would 'd gon likely expected",
 )
 LINKS = _classes(
     cause="because since as so therefore thus due why reason result hence thanks caused for given",
