@@ -97,8 +97,8 @@ def test_without_an_exemplar_a_sentence_that_no_rule_moves_is_reworded(paraphras
     )
 
 
-def test_without_an_exemplar_another_article_is_no_paraphrase(paraphraser, drafting):
-    drafting("a soup was cold .", "the soup was a cold .", "cold was the soup .")
+def test_without_an_exemplar_another_article_or_inflection_is_no_paraphrase(paraphraser, drafting):
+    drafting("a soup was cold .", "the soup was a cold .", "the soup is cold .", "cold was the soup .")
     assert texts(paraphraser.paraphrase("The soup was cold.")) == ["Cold was the soup."]
 
 

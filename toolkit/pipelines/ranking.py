@@ -14,6 +14,7 @@ from paraform.pipelines.requests import Candidate
 from paraform.pipelines.writers import Draft, Weights, Writer
 from paraform.text.checks import review
 from paraform.text.forms import has_form
+from paraform.text.lexicon import stem
 from paraform.text.profanity import is_profane
 from paraform.text.tags import outline
 from paraform.text.words import folded_words, is_word
@@ -46,7 +47,7 @@ def _essence(words: Sequence[str]) -> tuple[str, ...]:
 
 
 def _bare(words: Sequence[str]) -> list[str]:
-    return [word for word in _essence(words) if word not in _ARTICLES]
+    return [stem(word) for word in _essence(words) if word not in _ARTICLES]
 
 
 def _numberless(tags: Sequence[str]) -> list[str]:
@@ -95,7 +96,7 @@ def judge(sentence: Sentence, wish: Wish, shape: Shape, draft: Draft, tags: list
 def choose(sentence: Sentence, wish: Wish, judged: list[Judged], writer: Writer) -> list[Candidate]:
     """The best that differ from each other, or else the source with a warning."""
     weights = writer.weights if wish.chosen_by_user and not wish.name else _CAUTIOUS
-    if not wish.chosen_by_user:  # another article is no paraphrase, and mostly a mistake
+    if not wish.chosen_by_user:  # another article, tense or number is no paraphrase, and mostly a mistake
         judged = [item for item in judged if _bare(item.draft.words) != _bare(sentence.original.folded)]
     distinct: dict[tuple[str, ...], Judged] = {}
     for item in sorted(judged, key=lambda item: -item.score(weights)):
