@@ -69,7 +69,7 @@ class RewriterWriter:
     num_beams = 4
     unsure_below = -1.0
     rule_log_probability = -0.5
-    weights = Weights(kept=0.8, added=0.6, form=3.0, overlap=0.8, warning=0.2, rule=0.9)
+    weights = Weights(kept=0.3, added=0.8, form=2.7, overlap=0.5, warning=0.2, rule=1.4)
 
     def __init__(self, model: Any, tokenizer: Any) -> None:
         if not model.config.is_encoder_decoder:

@@ -55,7 +55,7 @@ class VGVAEWriter:
     num_beams = 4
     copy_penalty = 0.7  # left alone, it follows an exemplar only as far as it can by copying
     unsure_below = -0.4
-    weights = Weights(kept=1.0, added=0.5, form=2.5, overlap=1.2, warning=0.3, rule=1.5)
+    weights = Weights(kept=1.0, added=0.3, form=2.6, overlap=1.2, warning=0.3, rule=0.8)
 
     def __init__(self, model: Any, tokenizer: Any) -> None:
         self.model, self.vocabulary = model, Vocabulary(tokenizer)
