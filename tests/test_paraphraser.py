@@ -188,6 +188,15 @@ def test_a_document_keeps_its_structure(paraphraser):
     assert "PyTorch" in lines[2] and lines[8].startswith("- ") and lines[8] != "- The team wrote the guide."
 
 
+def test_a_sentence_that_the_model_is_unsure_of_stays_as_it_was_in_a_document(paraphraser):
+    hard = "Further boosting stocks were economic data showing the income of Americans rose unexpectedly."
+    alone = paraphraser.paraphrase(hard)[0]
+    assert alone.text != hard and "The model is unsure of this wording." in alone.warnings
+    best = paraphraser.paraphrase(f"The team wrote the guide. {hard}")[0]
+    assert best.text.endswith(f". {hard}") and not best.text.startswith("The team wrote the guide.")
+    assert best.warnings == ["Sentence 2: The model is unsure of every other wording, so this is the source."]
+
+
 @pytest.mark.parametrize("options", [{}, {"temperature": 0.9, "seed": 3}])
 def test_a_result_depends_on_neither_its_batch_nor_the_global_random_state(options, paraphraser):
     requests = [Request("Go home."), Request(LONG), Request(""), Request("Go home.", like=(LONG,))]

@@ -141,7 +141,8 @@ class Paraphraser:
         judged = iter(self._draft(sentences, options, seed, batch_size))
         for result, segments, own in texts:
             ranked = [
-                [choose(sentence, wish, next(judged), self._writer) for wish in sentence.wishes] for sentence in own
+                [choose(sentence, wish, next(judged), self._writer, len(own) > 1) for wish in sentence.wishes]
+                for sentence in own
             ]
             result.candidates = _joined(segments, ranked)
         return results

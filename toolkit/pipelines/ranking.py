@@ -21,6 +21,7 @@ from paraform.text.words import folded_words, is_word
 
 UNCHANGED = "No paraphrase that differs from the source was found, so this is the source."
 _UNSURE = "The model is unsure of this wording."
+_LEFT = "The model is unsure of every other wording, so this is the source."
 # With no exemplar to match, there is no reason to risk the meaning for a bigger change.
 _CAUTIOUS = Weights(kept=1.0, added=0.3, form=0.5, overlap=0.5, warning=0.6, rule=0.4)
 _FAR_OUTLINE = 0.55
@@ -93,11 +94,23 @@ def judge(sentence: Sentence, wish: Wish, shape: Shape, draft: Draft, tags: list
     return Judged(draft, tags, shape, warnings, features)
 
 
-def choose(sentence: Sentence, wish: Wish, judged: list[Judged], writer: Writer) -> list[Candidate]:
+def _doubted(item: Judged, wish: Wish, writer: Writer) -> Judged:
+    """With a warning if the model is unsure. With no form given, that also lowers its rank."""
+    floor = writer.unsure_below if wish.chosen_by_user else writer.unsure_below_with_no_form
+    if item.draft.log_probability >= floor or item.features.rule:
+        return item
+    features = item.features._replace(warning=item.features.warning - (not wish.chosen_by_user))
+    return item._replace(warnings=[*item.warnings, _UNSURE], features=features)
+
+
+def choose(sentence: Sentence, wish: Wish, judged: list[Judged], writer: Writer, in_document: bool) -> list[Candidate]:
     """The best that differ from each other, or else the source with a warning."""
     weights = writer.weights if wish.chosen_by_user and not wish.name else _CAUTIOUS
+    judged, why_unchanged = [_doubted(item, wish, writer) for item in judged], UNCHANGED
     if not wish.chosen_by_user:  # another article, tense or number is no paraphrase, and mostly a mistake
         judged = [item for item in judged if _bare(item.draft.words) != _bare(sentence.original.folded)]
+        if in_document and judged:  # a broken sentence is easily missed among many
+            judged, why_unchanged = [item for item in judged if _UNSURE not in item.warnings], _LEFT
     distinct: dict[tuple[str, ...], Judged] = {}
     for item in sorted(judged, key=lambda item: -item.score(weights)):
         distinct.setdefault(_essence(item.draft.words), item)
@@ -113,7 +126,5 @@ def choose(sentence: Sentence, wish: Wish, judged: list[Judged], writer: Writer)
     for item in sorted(ranked[: wish.most], key=lambda item: -item.score(weights)):
         text = original.restore(item.draft.words, item.draft.written)
         if _essence(folded_words(text)) != _essence(original.folded):
-            unsure = item.draft.log_probability < writer.unsure_below and not item.features.rule
-            warnings = item.warnings + [_UNSURE] * unsure
-            candidates.append(Candidate(text, item.shape.exemplar, round(item.score(weights), 3), warnings))
-    return candidates or [Candidate(original.text, wish.shapes[0].exemplar, 0.0, [UNCHANGED])]
+            candidates.append(Candidate(text, item.shape.exemplar, round(item.score(weights), 3), item.warnings))
+    return candidates or [Candidate(original.text, wish.shapes[0].exemplar, 0.0, [why_unchanged])]
