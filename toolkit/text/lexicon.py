@@ -52,7 +52,7 @@ def lemmas(word: str) -> dict[str, tuple[str, ...]]:
 @lru_cache(50_000)
 def verb_readings(word: str) -> dict[str, str]:
     """The Penn tags that the word can have as a verb, each with its lemma."""
-    readings = {}
+    readings: dict[str, str] = {}
     for lemma in lemmas(word).get("VERB", ()):
         table = getAllInflections(lemma, "VERB")
         forms = {"VBN": table.get("VBD", ())} | table  # a regular verb's participle is not listed

@@ -132,7 +132,7 @@ def _changes(tokens: Sequence[Token], fixed: set[str]) -> Iterator[_Change]:
         entries = [entry for key in dict.fromkeys((token[0], _base(token))) for entry in _entries().get(key, ())]
         for entry in sorted(entries, key=lambda entry: -len(entry.old)):
             # A new word that the sentence already has may be there as a contrast: "a film, not a movie".
-            fresh = held.isdisjoint(filter(is_content, {word for word, _ in entry.new} - dict(entry.old).keys()))
+            fresh = held.isdisjoint(word for word, _ in entry.new if word not in dict(entry.old) and is_content(word))
             change = _change(entry, tokens, start) if fresh else None
             if change and fixed.isdisjoint(word for word, _ in tokens[start : change.end]):
                 free_from = change.end + 1
