@@ -169,10 +169,23 @@ def test_a_faithful_draft_outranks_a_likelier_one_that_loses_the_negation(paraph
 
 
 def test_an_unlikely_draft_is_flagged(paraphraser, drafting, monkeypatch):
-    drafting("the train departed late .")
-    assert not paraphraser.paraphrase("The train left late.", "The bus came early.")[0].warnings
+    drafting("the train today left .")
+    assert not paraphraser.paraphrase("The train left today.", "The bus then came.")[0].warnings
     monkeypatch.setattr(paraphraser._writer, "unsure_below", -0.05)
-    assert "unsure" in paraphraser.paraphrase("The train left late.", "The bus came early.")[0].warnings[0]
+    assert "unsure" in paraphraser.paraphrase("The train left today.", "The bus then came.")[0].warnings[0]
+
+
+def test_a_word_of_the_model_s_own_needs_more_confidence_than_a_reordering(paraphraser, drafting):
+    drafting("the train left late .", "late , the train left .", "the train arrived late .")
+    found = paraphraser.paraphrase("The train left late.", "The bus came early.", n=2)
+    unsure = {candidate.text: any("unsure" in warning for warning in candidate.warnings) for candidate in found}
+    assert unsure == {"Late, the train left.": False, "The train arrived late.": True}
+
+
+def test_with_no_form_given_a_statement_stays_a_statement(paraphraser, drafting):
+    drafting("was traffic heavy ?", "heavy was traffic .")
+    assert texts(paraphraser.paraphrase("Traffic was heavy.")) == ["Heavy was traffic."]
+    assert texts(paraphraser.paraphrase("Traffic was heavy.", form="question")) == ["Was traffic heavy?"]
 
 
 def test_a_form_that_was_not_followed_is_flagged(paraphraser, drafting):

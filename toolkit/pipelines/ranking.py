@@ -55,6 +55,10 @@ def _numberless(tags: Sequence[str]) -> list[str]:
     return ["NN" if tag == "NNS" else tag for tag in tags]
 
 
+def _asks(words: Sequence[str]) -> bool:
+    return "?" in words[-2:]
+
+
 def is_usable(draft: Draft, source: Sequence[str]) -> bool:
     if draft.log_probability == -math.inf or len(draft.words) > MAX_WORDS:
         return False
@@ -69,7 +73,7 @@ def _form_warnings(words: Sequence[str], tags: Sequence[str], wanted: Shape, wis
     if not wish.chosen_by_user:
         return []
     distance = Levenshtein.normalized_distance(outline(words, tags), outline(wanted.words, wanted.tags))
-    followed = distance <= _FAR_OUTLINE and ("?" in words[-2:]) == ("?" in wanted.words[-2:])
+    followed = distance <= _FAR_OUTLINE and _asks(words) == _asks(wanted.words)
     return [] if followed else ["It does not follow the exemplar's form."]
 
 
@@ -81,8 +85,6 @@ def judge(sentence: Sentence, wish: Wish, shape: Shape, draft: Draft, tags: list
         return Judged(draft, tags, shape, [], Weights(0.0, 0.0, 0.0, overlap, 0.0, 1.0))
     found = review(sentence.original, sentence.tree.tags(), words, tags, sentence.terms)
     warnings = [*found.warnings, *_form_warnings(words, tags, wanted, wish)]
-    if not wish.chosen_by_user and ("?" in words[-2:]) != ("?" in source[-2:]):
-        warnings.append("It turns a question into a statement, or a statement into a question.")
     features = Weights(
         kept=found.kept_content - 1,
         added=-found.added_content,
@@ -96,7 +98,8 @@ def judge(sentence: Sentence, wish: Wish, shape: Shape, draft: Draft, tags: list
 
 def _doubted(item: Judged, wish: Wish, writer: Writer) -> Judged:
     """With a warning if the model is unsure. With no form given, that also lowers its rank."""
-    floor = writer.unsure_below if wish.chosen_by_user else writer.unsure_below_with_no_form
+    guided = wish.chosen_by_user and not item.features.added
+    floor = writer.unsure_below if guided else writer.unsure_below_unguided
     if item.draft.log_probability >= floor or item.features.rule:
         return item
     features = item.features._replace(warning=item.features.warning - (not wish.chosen_by_user))
@@ -107,8 +110,11 @@ def choose(sentence: Sentence, wish: Wish, judged: list[Judged], writer: Writer,
     """The best that differ from each other, or else the source with a warning."""
     weights = writer.weights if wish.chosen_by_user and not wish.name else _CAUTIOUS
     judged, why_unchanged = [_doubted(item, wish, writer) for item in judged], UNCHANGED
-    if not wish.chosen_by_user:  # another article, tense or number is no paraphrase, and mostly a mistake
-        judged = [item for item in judged if _bare(item.draft.words) != _bare(sentence.original.folded)]
+    if not wish.chosen_by_user:
+        source = sentence.original.folded
+        judged = [item for item in judged if _asks(item.draft.words) == _asks(source)]
+        # Another article, tense or number is no paraphrase, and mostly a mistake.
+        judged = [item for item in judged if _bare(item.draft.words) != _bare(source)]
         if in_document and judged:  # a broken sentence is easily missed among many
             judged, why_unchanged = [item for item in judged if _UNSURE not in item.warnings], _LEFT
     distinct: dict[tuple[str, ...], Judged] = {}

@@ -67,7 +67,7 @@ def rewrite_greedily(model: Any, tokenizer: Any, rows: Sequence[Sequence[str]]) 
 
 class RewriterWriter:
     num_beams = 4
-    unsure_below = unsure_below_with_no_form = -1.0
+    unsure_below = unsure_below_unguided = -1.0
     rule_log_probability = -0.5
     weights = Weights(kept=0.3, added=0.8, form=2.7, overlap=0.5, warning=0.2, rule=1.4)
 

@@ -45,7 +45,7 @@ class Writer(Protocol):
     batch_size: int
     weights: Weights
     unsure_below: float  # a draft with a lower log-probability gets a warning
-    unsure_below_with_no_form: float
+    unsure_below_unguided: float  # the same, for a draft with no form given or with a content word of its own
     rule_log_probability: float  # what a rule's own rewrite counts as, when it competes with the model's drafts
 
     def write(self, tasks: Sequence[Task], options: SearchOptions) -> list[list[Draft]]:
@@ -56,7 +56,7 @@ class VGVAEWriter:
     num_beams = 4
     copy_penalty = 0.7  # left alone, it follows an exemplar only as far as it can by copying
     unsure_below = -0.4
-    unsure_below_with_no_form = -0.1  # left to choose, it moves phrases at random, and four drafts in five are wrong
+    unsure_below_unguided = -0.1  # left to choose, it moves phrases and picks words almost at random
     weights = Weights(kept=1.0, added=0.3, form=2.6, overlap=1.2, warning=0.3, rule=0.8)
 
     def __init__(self, model: Any, tokenizer: Any) -> None:
