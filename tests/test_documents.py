@@ -8,6 +8,7 @@ CASES = [
     ("# Setup\n\nInstall PyTorch. Then restart.", ["Install PyTorch.", "Then restart."]),
     ("Title of it all\n=====\n\nIt works.\n", ["It works."]),
     ("Dr. Okafor paid $4.50 in the U.K. on Monday. Fine!", ["Dr. Okafor paid $4.50 in the U.K. on Monday.", "Fine!"]),
+    ("Ask Ms. Alvarez. It took approx. 20 ms. Why?", ["Ask Ms. Alvarez.", "It took approx. 20 ms.", "Why?"]),
     (
         "It's Tom's. The dogs' bowls are dry. Zoë’s 😀 isn’t.",
         ["It's Tom's.", "The dogs' bowls are dry.", "Zoë’s 😀 isn’t."],

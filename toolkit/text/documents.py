@@ -20,6 +20,7 @@ _FRONT_MATTER = regex.compile(r"---\r?\n\w+:.*?\n---[ \t]*(?:\r?\n|\Z)", regex.D
 _BULLET = regex.compile(r"(?:\[[ xX]\]|[•◦▪‣–]|\(?[a-z\d]\))[ \t]+")  # those that Markdown does not know
 _STOPPED = regex.compile(r"(?r)[.?!…][\"'”’)\]*_]*\Z")
 _APOSTROPHE = regex.compile(r"(?<=\w)['’](?=\w)|(?<=s)['’](?= \p{Ll})")
+_INNER_STOP = regex.compile(r"(?<=\b(?:Ms|[Aa]pprox))\.")  # abbreviations that the splitter does not know
 
 
 class Segment(NamedTuple):
@@ -71,7 +72,7 @@ def _sentences(text: str, lines: list[tuple[int, int]]) -> Iterator[tuple[int, i
     prose = "".join(" " * (start - last) + text[start:end] for last, (start, end) in zip(ends, lines, strict=False))
     # The splitter would break inside code, and takes two apostrophes for a quotation, which it never breaks.
     masked = MARKUP.sub(lambda match: "X" * len(match[0]), prose)
-    masked = regex.sub(r"[\s\p{Cs}]", " ", _APOSTROPHE.sub("x", masked))
+    masked = regex.sub(r"[\s\p{Cs}]", " ", _INNER_STOP.sub("x", _APOSTROPHE.sub("x", masked)))
     for boundary in get_sentence_boundaries("en", masked):
         start, end = boundary["start_index"], boundary["end_index"]
         sentence = prose[start:end]
