@@ -74,6 +74,7 @@ def test_a_faithful_rewrite_has_no_warning(source, output):
     ("source", "output", "warning"),
     [
         ("Priya did not pay.", "Priya paid.", "A negation was lost."),
+        ("Unless it rains, we play.", "We play if it rains.", '"unless" became "if"'),
         ("Priya paid.", "Priya didn't pay.", "A negation was added."),
         ("Ana did not go because Tom left.", "Ana did go because Tom never left.", "The negation moved"),
         ("Priya paid the $40 fee.", "The fee was paid.", 'missing: "Priya", "$40".'),

@@ -57,7 +57,7 @@ _OPPOSITES = """
     find/lose buy/sell lend/borrow give/take send/receive open/close open/shut start/stop start/end begin/end
     start/finish arrive/leave accept/reject approve/reject allow/forbid add/remove love/hate like/hate pass/fail
     succeed/fail remember/forget hire/fire push/pull import/export include/exclude enable/disable upload/download
-    support/oppose profit/loss live/die
+    support/oppose profit/loss live/die if/unless
 """
 OPPOSITES = frozenset(
     pair for entry in _OPPOSITES.split() for a, b in [map(stem, entry.split("/"))] for pair in ((a, b), (b, a))
