@@ -92,7 +92,6 @@ def judge(sentence: Sentence, wish: Wish, shape: Shape, draft: Draft, tags: list
         overlap=overlap,
         warning=-len(warnings),
         rule=shape.fit if shape.by_rule and list(shape.words) == words else 0.0,
-        warned=-bool(warnings),
     )
     return Judged(draft, tags, shape, warnings, features)
 

@@ -66,16 +66,16 @@ def rewrite_greedily(model: Any, tokenizer: Any, rows: Sequence[Sequence[str]]) 
 
 
 class RewriterWriter:
-    num_beams = 8
+    num_beams = 4
     unsure_below = unsure_below_unguided = -1.0
     rule_log_probability = -0.5
-    weights = Weights(kept=1.4, added=0.9, form=2.7, overlap=0.7, warning=0.0, rule=1.3, warned=0.4)
+    weights = Weights(kept=0.3, added=0.8, form=2.7, overlap=0.5, warning=0.2, rule=1.4)
 
     def __init__(self, model: Any, tokenizer: Any) -> None:
         if not model.config.is_encoder_decoder:
             raise ValueError(f"A {model.config.model_type} model cannot paraphrase. Use a VGVAE or a rewriter.")
         self.model, self.tokenizer = model, tokenizer
-        self.batch_size = 12 if model.device.type == "cpu" else 128
+        self.batch_size = 24 if model.device.type == "cpu" else 128
         self.lock = threading.Lock()  # a tokenizer's padding is state that threads would share
         # A rude word of several tokens cannot be banned here, and is dropped in ranking.
         forms = [(word, f" {form}") for word in sorted(PROFANITY) for form in (word, word.capitalize())]

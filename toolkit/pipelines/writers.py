@@ -38,7 +38,6 @@ class Weights(NamedTuple):
     overlap: float  # against the share of the source's word pairs that are repeated
     warning: float  # against each warning
     rule: float  # for a draft that a rule also gives, as far as it has the exemplar's outline
-    warned: float = 0.0  # against having any warning
 
 
 class Writer(Protocol):
