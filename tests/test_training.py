@@ -3,11 +3,13 @@ import os
 import socket
 import subprocess
 import sys
+import weakref
 from pathlib import Path
 
 import psutil
 import pytest
 import torch
+from accelerate import Accelerator
 from accelerate.state import AcceleratorState
 from datasets import Dataset
 from safetensors.torch import load_file
@@ -83,6 +85,21 @@ def test_two_processes_train_together(tmp_path):
     assert done.returncode == 0, done.stderr
     assert read_progress(tmp_path).identity["processes"] == 2
     assert "4 steps of 16 rows" in Record.read(tmp_path).compute
+
+
+def test_the_models_wrapper_is_freed_before_the_process_group(train, monkeypatch):
+    wrappers, alive = [], []
+
+    def wrap(accelerator, model, **_):
+        wrapper = torch.nn.DataParallel(model, device_ids=[0])
+        accelerator._models.append(wrapper)
+        wrappers.append(weakref.ref(wrapper))
+        return wrapper
+
+    monkeypatch.setattr(Accelerator, "prepare_model", wrap)
+    monkeypatch.setattr(Accelerator, "end_training", lambda _: alive.extend(bool(ref()) for ref in wrappers))
+    train(*TINY, "--max-steps=1")
+    assert alive == [False]
 
 
 def test_own_files_give_a_model_that_loads_without_them(train, tmp_path):

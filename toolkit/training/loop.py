@@ -194,4 +194,8 @@ def train(args: Namespace, job: Job, accelerator: Accelerator) -> None:
     if accelerator.is_main_process:
         finish_run(args, describe_run(args, job.parts, job.score_name, run.progress, accelerator))
         run.say(f"Best {job.score_name}: {run.progress.best_score:.2f}. The model is in {args.output_dir}.")
+    # DDP's wrapper must go before the process group. As the group's last owner it would destroy it while holding the
+    # GIL, and deadlock with a Gloo thread that needs the GIL to free a tensor.
+    del run
+    accelerator.free_memory()
     accelerator.end_training()
